@@ -1,0 +1,3 @@
+from .conversion import convert
+from .learning.learner import learn
+from .options import ConvertOptions, LearnOptions

@@ -1,0 +1,133 @@
+"""What tags, roles and names suggest is furniture. A hint never outweighs a region's prose."""
+
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+
+from ..page.page import Page
+from ..page.tree import HEADINGS, Node, Verdict
+
+_BY_TAG = {"nav": "navigation", "footer": "footer", "aside": "sidebar", "form": "form"}
+_BY_ROLE = {
+    **dict.fromkeys(("navigation", "menu", "menubar", "toolbar", "search"), "navigation"),
+    **dict.fromkeys(("dialog", "alertdialog"), "overlay"),
+    "banner": "header",
+    "contentinfo": "footer",
+    "complementary": "sidebar",
+}
+_WORDS = {
+    "navigation": "nav navbar navigation navheader navfooter navbox menu megamenu submenu "
+    "breadcrumb breadcrumbs crumbs pagination pager paging skip toolbar dropdown toc catlinks "
+    "filters facets",
+    "header": "masthead topbar",
+    "footer": "footer copyright colophon printfooter",
+    "sidebar": "sidebar sphinxsidebar rail",
+    "overlay": "cookie cookies consent gdpr modal popup drawer offcanvas lightbox onetrust",
+    "sharing": "share sharing sharedaddy social socials addthis",
+    "promotion": "ad ads advert advertisement sponsor promo newsletter subscribe subscription "
+    "signup cta",
+    "related": "related relatedposts recommended recommendations recent popular trending upsell "
+    "upsells",
+    "about": "tags byline bio feedback",
+    "comments": "comments comment commentlist disqus respond",
+}
+_BY_WORD = {word: kind for kind, words in _WORDS.items() for word in words.split()}
+_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+# These describe a state or a topic: `has-sidebar`, `tag-social`, `md:ad-4`.
+_NOT_A_NAME = re.compile(r"(?:^|[-_])(?:has|with|no|is|not|tag|category|without)[-_]|[:\[]")
+_CONTENT_ASIDE = re.compile(r"note|admonition|callout|aside--|tip|warning|topic", re.IGNORECASE)
+_NEVER_HINTED = frozenset("html body main pre tr th dt dd".split()) | HEADINGS
+
+# A region with this much of the page's prose is a wrapper with an unlucky name.
+_MOST_PROSE = 0.5
+# Prose of about a paragraph. Less than that beside replies means that they are the content.
+_ARTICLE = 400
+
+
+def drop_hinted(
+    page: Page, boxes: Sequence[Node], headline: Node | None, root: Node | None
+) -> None:
+    """`root` is where the site keeps its content; prose in there stays, whatever its name."""
+    total = page.document.prose
+    comments = []
+    skip_to = -1
+    for box in boxes:
+        if box.index <= skip_to or (kind := hint_of(box)) is None:
+            continue
+        if root is not None and root.contains(box):
+            if box is root or not _is_slight(box):
+                continue
+        elif root is not None and box.contains(root):
+            continue
+        if headline is not None and box.contains(headline) and kind != "navigation":
+            continue
+        if kind == "comments" and not (headline and box.index < headline.index):
+            comments.append(box)
+        elif (box.prose > _MOST_PROSE * total and kind != "overlay") or box.prose > 0.9 * total > 0:
+            continue
+        else:
+            box.dropped = _verdict(kind)
+        skip_to = box.end
+    is_article = total - sum(box.prose for box in comments) > _ARTICLE and not _is_thread(page)
+    for box in comments:
+        if is_article or _is_slight(box) and box.prose < 20:
+            box.dropped = _verdict("comments")
+
+
+def hint_of(box: Node) -> str | None:
+    tag, attrs = box.tag, box.attrs
+    if tag in _NEVER_HINTED:
+        return None
+    if tag == "header" and not any(
+        n.tag in ("article", "main", "section") for n in box.ancestors()
+    ):
+        return "header"
+    if not attrs:
+        return _BY_TAG.get(tag)
+    if (role := attrs.get("role")) in _BY_ROLE:
+        return _BY_ROLE[role]
+    names = attrs.get("class", "")
+    if tag == "aside" and _CONTENT_ASIDE.search(f"{names} {role}"):
+        return None
+    kind = _kind_of_names(names) or _BY_TAG.get(tag)
+    if kind is None and "id" in attrs and not _is_named_for_heading(box):
+        return _kind_of_names(attrs["id"])
+    return kind
+
+
+@lru_cache(maxsize=16384)
+def _kind_of_names(names: str) -> str | None:
+    for name in names.split():
+        if not _NOT_A_NAME.search(name):
+            for word in _WORD.findall(name):
+                if kind := _BY_WORD.get(word.lower()):
+                    return kind
+    return None
+
+
+def _is_named_for_heading(box: Node) -> bool:
+    """Docs give a section its heading's words as an id, such as `cookie-settings`."""
+    heading = box.boxes[0] if box.boxes else box
+    if heading.tag not in HEADINGS:
+        return False
+    words = _WORD.findall(box.attrs["id"].lower())
+    is_replies = words == ["comments"] and next(box.element.iter("form", "ol"), None) is not None
+    return not is_replies and all(word in heading.text.lower() for word in words)
+
+
+def _is_slight(box: Node) -> bool:
+    return box.prose < 80 or 2 * box.prose < box.size
+
+
+def _is_thread(page: Page) -> bool:
+    marks = [node.attrs.get("class", "") for tag in ("html", "body") for node in page.by_tag[tag]]
+    marks += (page.source.url or "", page.title or "")
+    return (
+        re.search(r"forum|topic|thread|discuss|communit|question", " ".join(marks), re.I)
+        is not None
+    )
+
+
+@lru_cache
+def _verdict(kind: str) -> Verdict:
+    return Verdict("hint", f"its tag, role or name suggests: {kind}")

@@ -1,0 +1,49 @@
+"""Finds the box that holds a page's content, from the weights alone."""
+
+from collections.abc import Sequence
+
+from ..page.tree import HEADINGS, Node
+
+# Parts of a text, never the whole of it.
+FLOW = HEADINGS | frozenset(
+    "p pre ul ol li dl dd dt blockquote figure figcaption details tr tbody thead".split()
+)
+# A box is passed over for the one inside it that has this much of its score.
+_NEARLY_ALL = 0.9
+
+
+def best_root(boxes: Sequence[Node]) -> Node:
+    root = max(boxes, key=lambda box: box.score)
+    if root.score <= 0:
+        return boxes[0]
+    enough = _NEARLY_ALL * root.score
+    while inner := [box for box in root.boxes if box.dropped is None and box.score >= enough]:
+        root = inner[0]
+    return whole(root)
+
+
+def whole(root: Node) -> Node:
+    """Climb from a part of a text, or from one post of a thread, to the whole."""
+    node = root
+    while (parent := node.parent) is not None:
+        if node is root and root.tag in FLOW or _continues_beside(node, parent):
+            root = parent
+        elif parent.size > node.size * 1.3 and node.tag not in FLOW:
+            break
+        node = parent
+    return root
+
+
+def _continues_beside(node: Node, parent: Node) -> bool:
+    if parent.own_size - parent.own_links > 80:
+        return True
+    names = node.attrs.get("class", "").split()[:1]
+    for sibling in parent.boxes:
+        if sibling is node or sibling.dropped is not None or not sibling.prose:
+            continue
+        if sibling.tag in ("p", "pre", "dl", "blockquote") and sibling.prose > 40:
+            return True
+        is_twin = sibling.tag == node.tag and sibling.attrs.get("class", "").split()[:1] == names
+        if is_twin and (names or node.tag in ("section", "article", "li")) and sibling.score > 0:
+            return True
+    return False

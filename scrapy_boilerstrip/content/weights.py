@@ -1,0 +1,68 @@
+"""Measures how much each box looks like the page's own content."""
+
+from collections.abc import Set
+
+from ..deadline import check_deadline
+from ..page.page import Page
+from ..page.tree import HEADINGS, Node
+
+# What a character counts against its box, beside 1 for a character of the page's own prose.
+_RECURRING_COST = 0.5
+_LINK_COST = 0.3
+_TEASER_COST = 0.2
+# Labels, dates and counters are about this long, so only what a block has beyond it is prose.
+_LABEL_SIZE = 12
+_VALUE_TAGS = HEADINGS | {"td", "th", "dt", "dd", "li", "pre"}
+# A teaser is a linked title with at most a few lines beside it, and comes in rows.
+_SHORTEST_TITLE = 18
+_LARGEST_TEASER = 650
+_FEWEST_TEASERS = 3
+
+
+def weigh(page: Page, recurring: Set[int], *, is_listing: bool = False) -> list[Node]:
+    """Set the totals of the boxes that are left, and return those boxes in document order.
+
+    On a listing, links and teasers that are new to the site are the content.
+    """
+    boxes = list(page.live_boxes())
+    for box in reversed(boxes):
+        size, links = box.own_size, box.own_links
+        repeated = titles = teasers = 0
+        prose = score = 0.0
+        if size:
+            is_link = 3 * links > 2 * size
+            titles = is_link and (size >= _SHORTEST_TITLE or box.tag in HEADINGS)
+            if box.fingerprint in recurring:
+                repeated = size
+                score = -_RECURRING_COST * size
+            elif is_link and not is_listing:
+                score = -_LINK_COST * size
+            else:
+                score = prose = size if box.tag in _VALUE_TAGS else max(size - _LABEL_SIZE, 1)
+        if inner := box.boxes:
+            cards = card_size = 0
+            for child in inner:
+                if child.dropped is None and child.size:
+                    size += child.size
+                    links += child.links
+                    repeated += child.recurring
+                    prose += child.prose
+                    score += child.score
+                    teasers += child.teasers
+                    titles += child.titles
+                    if 0 < child.titles < 4 and child.size < _LARGEST_TEASER and child.boxes:
+                        cards += 1
+                        card_size += child.size
+            if cards >= _FEWEST_TEASERS and card_size > 0.8 * size and _are_alike(inner):
+                teasers = size
+                if not is_listing:
+                    prose, score = 0, -_TEASER_COST * size
+        box.size, box.links, box.recurring = size, links, repeated
+        box.prose, box.score, box.teasers, box.titles = prose, score, teasers, titles
+    check_deadline()
+    return boxes
+
+
+def _are_alike(boxes: list[Node]) -> bool:
+    tags = [box.tag for box in boxes if box.dropped is None and box.size and box.titles]
+    return len(set(tags)) < 3 and tags[0] not in ("tr", "dd", "dl")

@@ -1,0 +1,1 @@
+"""Learns a site's Removals from a sample of its pages."""

@@ -1,0 +1,68 @@
+"""Proposes CSS selectors for an element, from the names that its site uses on several pages."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from ..page.css import PLAIN_NAME, PLAIN_VALUE, is_edge_of_type
+from ..page.page import Page
+from ..page.tree import Node
+
+_TAG = re.compile(r"[a-z][a-z0-9-]*")
+_STATE = re.compile(r"(?:^|[-_])(?:active|current|selected|open|odd|even|first|last)$")
+_ATTRIBUTES = ("role", "itemprop", "data-component", "data-testid", "summary", "width", "align")
+_LONGEST_PATH = 5
+
+
+class Namer:
+    def __init__(self, pages: Sequence[Page]) -> None:
+        self._pages: Counter[str] = Counter()
+        self._uses: Counter[str] = Counter()
+        for page in pages:
+            steps = Counter(step for box in page.boxes if box.attrs for step in _named_steps(box))
+            self._uses.update(steps)
+            self._pages.update(steps.keys())
+
+    def selectors(self, node: Node) -> Iterator[str]:
+        """The shortest and most telling first."""
+        if not _TAG.fullmatch(node.tag) or node.parent is None:
+            return
+        own = self._steps(node)
+        if own[0] != node.tag and not own[0].endswith(":not([class])"):
+            yield from own
+        elif node.tag in ("body", "main", "article", "nav", "footer", "header", "aside"):
+            yield node.tag
+        path = ""
+        for _, outer in zip(range(_LONGEST_PATH - 1), node.ancestors(), strict=False):
+            if outer.parent is None or not _TAG.fullmatch(outer.tag):
+                return
+            step = self._steps(outer)[0]
+            path = f"{step} > {path}"
+            if step != outer.tag and not step.endswith("])") or outer.tag in ("body", "main"):
+                yield path + own[0]
+                for edge in ("first", "last"):
+                    if is_edge_of_type(node, edge):
+                        yield f"{path}{own[0]}:{edge}-of-type"
+
+    def _steps(self, node: Node) -> list[str]:
+        steps = [step for step in _named_steps(node) if self._pages[step] > 1]
+        # Names that are used once a page, and on many pages, say most.
+        steps.sort(key=lambda step: (self._uses[step] // self._pages[step], -self._pages[step]))
+        is_bare = "class" not in node.attrs and node.tag in ("div", "p", "table", "ul", "td")
+        return steps[:3] or [f"{node.tag}:not([class])" if is_bare else node.tag]
+
+
+def _named_steps(node: Node) -> list[str]:
+    tag, attrs = node.tag, node.attrs
+    steps = [f"{tag}#{attrs['id']}"] if PLAIN_NAME.fullmatch(attrs.get("id", "")) else []
+    steps += (
+        f"{tag}.{name}"
+        for name in dict.fromkeys(attrs.get("class", "").split())
+        if PLAIN_NAME.fullmatch(name) and not _STATE.search(name)
+    )
+    steps += (
+        f'{tag}[{name}="{attrs[name]}"]'
+        for name in _ATTRIBUTES
+        if name in attrs and PLAIN_VALUE.fullmatch(attrs[name])
+    )
+    return steps

@@ -1,0 +1,1 @@
+"""From the kept nodes to clean HTML, and from clean HTML to Markdown or text."""

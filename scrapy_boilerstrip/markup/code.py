@@ -1,0 +1,186 @@
+"""Recognises code blocks, whatever highlighted them, and reads their text and language."""
+
+import re
+from collections.abc import Set
+from itertools import islice
+
+from lxml import etree
+
+from ..page.tree import BLOCKS, Node, element_text
+
+_GUTTER = (
+    r"line-?nos?|linenodiv|line-?num(?:ber)?|line-numbers-(?:rows|wrapper)|lnt?|gutter|"
+    r"blob-num|hljs-ln-numbers|(?:rouge|cm|codemirror)-gutters?|crayon-nums|"
+    r"react-syntax-highlighter-line-number|code-line-number|line_numbers"
+)
+_GUTTER_CLASS = re.compile(rf"(?:^|\s)(?:{_GUTTER}|line-?numbers)(?:\s|$)", re.IGNORECASE)
+_CONTROL_CLASS = re.compile(r"copy|clipboard|toolbar|tooltip|sr-only|test-arrow", re.IGNORECASE)
+_LINE_CLASS = re.compile(r"(?:^|[\s_-])line(?:\s|$)|codeline", re.IGNORECASE)
+# Markup in a block that means its text cannot simply be joined.
+_NEEDS_WALK = re.compile(
+    rb"<(?:br|div|p|li|tr|button|svg|script|style|textarea)\b|</code>\s*<code|"
+    rb'class="[^"]*(?:[Ll]ine|ln|gutter|[Cc]opy|clipboard|tool|sr-only|num|arrow)|hidden|display'
+)
+_HIDDEN_STYLE = re.compile(r"display\s*:\s*none", re.IGNORECASE)
+_BLOCK_STYLE = re.compile(r"display\s*:\s*(?:block|flex)", re.IGNORECASE)
+_PREFORMATTED_STYLE = re.compile(r"white-space\s*:\s*pre", re.IGNORECASE)
+# Highlighters that build a block from one element per line, without <pre>.
+WRAPPER_CLASS = re.compile(
+    r"(?:^|\s)(?:fragment|highlight|syntaxhighlighter|code-?block|code|cm-content|"
+    r"codemirror-code|hljs-ln|crayon-pre|view-lines)(?:\s|$)",
+    re.IGNORECASE,
+)
+_NOT_CODE = frozenset({"button", "svg", "script", "style", "textarea", "template"})
+
+_LANGUAGE_CLASS = re.compile(
+    r"(?:^|[\s-])(?:lang(?:uage)?-|highlight-(?:source-)?|brush:\s*|source-|src-)([\w+#.-]+)"
+)
+_LANGUAGE_NAME = re.compile(r"[a-z][\w+#.-]{0,29}")
+_NO_LANGUAGE = frozenset("auto default none text plain plaintext txt undefined code".split())
+_BARE_LANGUAGES = frozenset(
+    "bash c cpp csharp css diff go haskell html ini java javascript js json kotlin lua perl php "
+    "python r ruby rust scala sh shell sql swift toml ts typescript xml yaml".split()
+)
+# Highlighters name the language as far out as div > div > table > tbody > tr > td > div > pre.
+_LANGUAGE_REACH = 7
+
+
+def is_code_block(node: Node) -> bool:
+    """For an element other than <pre>."""
+    style = node.attrs.get("style", "")
+    if _PREFORMATTED_STYLE.search(style) and "\n" in element_text(node.element).strip():
+        return node.tag == "code" or "mono" in style or "code" in node.attrs.get("class", "")
+    if not WRAPPER_CLASS.search(node.attrs.get("class", "")) and node.tag != "code":
+        return False
+    if node.tag == "code":
+        return _is_block_of_its_own(node)
+    if next(node.element.iter("pre"), None) is not None:
+        return False
+    inner = islice(node.element.iterdescendants("div", "td"), 8)
+    return any(_LINE_CLASS.search(line.get("class", "")) for line in inner)
+
+
+def _is_block_of_its_own(code: Node) -> bool:
+    if code.is_box or _BLOCK_STYLE.search(code.attrs.get("style", "")):
+        return next(code.element.iter("pre"), None) is None
+    has_lines = any(child.tag == "br" for child in code.children()) or (
+        "\n" in element_text(code.element).strip()
+    )
+    siblings = code.parent.parts if code.parent and has_lines else ()
+    return has_lines and all(
+        part is code or (isinstance(part, str) and part.isspace()) for part in siblings
+    )
+
+
+def is_gutter(element: etree._Element) -> bool:
+    """Prism puts `line-numbers` on the code itself, so the text must be numbers too."""
+    is_named = _GUTTER_CLASS.search(element.get("class", "")) is not None
+    return is_named and not element_text(element).strip("0123456789.:| \t\r\n\xa0")
+
+
+def code_text(block: etree._Element, removed: Set[etree._Element]) -> str:
+    if len(block) and (removed or _NEEDS_WALK.search(etree.tostring(block, with_tail=False))):
+        text = _walk_lines(block, removed)
+    else:
+        text = element_text(block)
+    text = text.replace("\xa0", " ").replace("\r\n", "\n").replace("\r", "\n").rstrip()
+    return re.sub(r"\A(?:[ \t]*\n)+|[\x01-\x08\x0b\x0e-\x1f\u200b]", "", text)
+
+
+def _walk_lines(block: etree._Element, removed: Set[etree._Element]) -> str:
+    pieces: list[str] = []
+    open_lines: list[tuple[etree._Element, int]] = []
+    line_ended = False  # by an element: the newline is owed unless the text brings its own
+    in_source_layout = block.tag not in ("pre", "code")  # whitespace between lines is no code
+
+    def add(text: str | None) -> None:
+        nonlocal line_ended
+        if text:
+            if line_ended and not text.startswith("\n"):
+                pieces.append("\n")
+            pieces.append(text)
+            line_ended = False
+
+    walker = etree.iterwalk(block, events=("start", "end", "comment", "pi"))
+    for event, element in walker:
+        text = element.tail if element is not block else None
+        if event == "start":
+            if element is not block and (element in removed or _is_furniture(element)):
+                walker.skip_subtree()
+                continue
+            if element.tag == "br":
+                add("\n")
+            elif element is not block and _is_line(element):
+                if line_ended or (pieces and not pieces[-1].endswith("\n") and not open_lines):
+                    add("\n")
+                open_lines.append((element, len(pieces)))
+            text = element.text
+        elif open_lines and open_lines[-1][0] is element:
+            is_empty = open_lines.pop()[1] == len(pieces)
+            line_ended = is_empty or not pieces[-1].endswith("\n")
+        if not (in_source_layout and text and text.isspace() and "\n" in text):
+            add(text)
+    return "".join(pieces)
+
+
+def _is_line(element: etree._Element) -> bool:
+    if element.tag == "code":
+        siblings = (element.getprevious(), element.getnext())
+        return any(sibling is not None and sibling.tag == "code" for sibling in siblings)
+    if element.tag in BLOCKS:
+        return element.tag not in ("td", "th") and not _is_hover_wrapper(element)
+    return _LINE_CLASS.search(element.get("class", "")) is not None
+
+
+def _is_hover_wrapper(element: etree._Element) -> bool:
+    return "inline" in element.get("style", "")
+
+
+def _is_furniture(element: etree._Element) -> bool:
+    return (
+        element.tag in _NOT_CODE
+        or is_gutter(element)
+        or element.get("hidden") is not None
+        or _HIDDEN_STYLE.search(element.get("style", "")) is not None
+        or (
+            _CONTROL_CLASS.search(element.get("class", "")) is not None
+            and element.tag != "code"
+            and "\n" not in element_text(element).strip()
+        )
+    )
+
+
+def code_language(block: Node) -> str | None:
+    inner = islice(block.element.iterdescendants("code"), 1)
+    outer = islice(block.element.iterancestors(), _LANGUAGE_REACH)
+    for element in (*inner, block.element):
+        names = element.get("class", "").lower().split()
+        declared = _declared_language(element) or element.get("lang", "").lower()
+        if declared and (declared in _BARE_LANGUAGES or declared != element.get("lang")):
+            return _usable(declared)
+        if len(names) == 2 and names[0] in ("hljs", "sourcecode"):
+            return _usable(names[1])
+        if bare := [name for name in names if name in _BARE_LANGUAGES]:
+            return bare[0]
+    for element in outer:
+        if element.tag in ("body", "main", "article", "section"):
+            break  # `lang-en` on a page's wrapper is a human language
+        if declared := _declared_language(element):
+            is_wrapper = len(element_text(element)) < 2 * len(element_text(block.element)) + 80
+            return _usable(declared) if is_wrapper else None
+    return None
+
+
+def _declared_language(element: etree._Element) -> str:
+    if declared := element.get("data-language") or element.get("data-lang"):
+        return declared.strip().lower()
+    names = element.get("class", "").lower()
+    if match := _LANGUAGE_CLASS.search(names):
+        return match[1].removeprefix("lang-")
+    if "syntaxhighlighter" in names:
+        return names.split()[-1] if names.split()[-1] in _BARE_LANGUAGES else ""
+    return ""
+
+
+def _usable(name: str) -> str | None:
+    return name if _LANGUAGE_NAME.fullmatch(name) and name not in _NO_LANGUAGE else None

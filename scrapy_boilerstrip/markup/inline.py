@@ -1,0 +1,100 @@
+"""Collects one run of text and inline tags, and puts it in canonical form."""
+
+import re
+from urllib.parse import quote
+
+# Marks inside a run. The parser never leaves a NUL in text, and U+0001 has no meaning there.
+BREAK = "\0"
+SOFT_SPACE = "\1"  # becomes a space only where two words would otherwise be glued
+
+_TAGS = "(?:em|strong|del|code|sub|sup|a)"
+_OPEN = r'<(?:em|strong|del|code|sub|sup|a href="[^"]*")>'
+_UNTIDY = re.compile(rf"{_OPEN}(?:[ \0]|</)|[ \0]</|</(\w+)><\1>")
+_SPACE_AFTER_OPENING = re.compile(rf"((?:{_OPEN})+)([ \0]+)")
+_SPACE_BEFORE_CLOSING = re.compile(rf"(?<![ \0])([ \0]+)((?:</{_TAGS}>)+)")
+_EMPTY_OR_REOPENED = re.compile(rf"{_OPEN}</{_TAGS}>|</(em|strong|del|code)><\1>")
+_SPACES = re.compile(" {2,}")
+_BREAKS = re.compile(r" ?\0[ \0]*")
+_GLUED = re.compile(rf"(\w(?:</{_TAGS}>)*)\x01+(?=(?:{_OPEN})*\w)")
+_INVISIBLE = re.compile(r"[\x02-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\ufeff\ufffe\uffff]")
+_AWKWARD_IN_URL = re.compile(r'[\s<>"`|\\()&]')
+_BALANCED = re.compile(r"[^()]*(?:\([^()]*\)[^()]*)*")
+
+
+def escape_html(text: str) -> str:
+    return text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
+
+
+def escape_attribute(text: str) -> str:
+    return escape_html(" ".join(_INVISIBLE.sub("", text).split())).replace('"', "&quot;")
+
+
+def escape_url(url: str) -> str:
+    """A URL that can stand bare in both an HTML attribute and a Markdown link."""
+    if not _AWKWARD_IN_URL.search(url):
+        return url
+    url = re.sub(r'[\s<>"`|\\]', lambda match: quote(match[0]), url)
+    if not _BALANCED.fullmatch(url):
+        url = url.replace("(", "%28").replace(")", "%29")
+    return re.sub(r"(&#?\w+);", r"\1%3B", url).replace("&", "&amp;")
+
+
+def tidy(run: str) -> str:
+    """Collapse whitespace, move it out of the tags' edges, and drop or merge needless tags."""
+    run = " ".join(run.split())
+    is_plain = run.isprintable()
+    if not is_plain:
+        run = _INVISIBLE.sub("", run)
+        if SOFT_SPACE in run:
+            run = _GLUED.sub(r"\1 ", run).replace(SOFT_SPACE, "")
+    while "</" in run and _UNTIDY.search(run):
+        is_plain = False
+        before = run
+        run = _SPACE_AFTER_OPENING.sub(r"\2\1", run)
+        run = _SPACE_BEFORE_CLOSING.sub(r"\2\1", run)
+        run = _EMPTY_OR_REOPENED.sub("", run)
+        if run == before:
+            break
+    if is_plain:
+        return run
+    return _BREAKS.sub(BREAK, _SPACES.sub(" ", run)).strip(" \0").replace(BREAK, "<br>")
+
+
+class Run:
+    """The inline content being written. Formats stay open from one block to the next."""
+
+    def __init__(self) -> None:
+        self.pieces: list[str] = []
+        self.formats: dict[str, str] = {}  # open tags, outermost first; "" for one that is muted
+
+    def open(self, tag: str, markup: str) -> None:
+        self.formats[tag] = markup
+        self.pieces.append(markup)
+
+    def close(self, tag: str) -> None:
+        if self.formats.pop(tag):
+            self.pieces.append(f"</{tag}>")
+
+    def add_break(self) -> None:
+        self.add_outside_formats(BREAK)
+
+    def add_outside_formats(self, markup: str) -> None:
+        self.pieces += (self._closing(), markup, *self.formats.values())
+
+    def ends_in_break(self) -> bool:
+        for piece in reversed(self.pieces[-8:]):
+            if piece.strip() and piece not in self.formats.values():
+                return piece == BREAK
+        return False
+
+    def take(self) -> str:
+        """The finished run; the next one starts with the same formats."""
+        run = "".join(self.pieces)
+        self.pieces.clear()
+        if self.formats:
+            run += self._closing()
+            self.pieces += self.formats.values()
+        return tidy(run) if run and not run.isspace() else ""
+
+    def _closing(self) -> str:
+        return "".join(f"</{tag}>" for tag, markup in reversed(self.formats.items()) if markup)

@@ -1,0 +1,69 @@
+"""Writes presentation MathML as TeX."""
+
+import re
+
+from lxml import etree
+
+from ..deadline import check_deadline
+
+_SPECIAL = {character: f"\\{character}" for character in "{}%#&$_"} | {
+    "\\": r"\backslash ",
+    "\u2061": " ",  # the invisible operators
+    "\u2062": "",
+    "\u2063": "",
+    "∑": r"\sum ",
+    "∏": r"\prod ",
+    "∫": r"\int ",
+}
+_ESCAPES = str.maketrans(_SPECIAL)
+_FUNCTIONS = frozenset("cos cosh det exp lim ln log max min sin sinh tan tanh".split())
+_ACCENTS = {"^": "hat", "ˆ": "hat", "¯": "bar", "‾": "bar", "~": "tilde", "→": "vec", "˙": "dot"}
+_ACCENTS |= {"˜": "tilde", "\u20d7": "vec", "¨": "ddot"}
+_PATTERNS = {
+    ("mfrac", 2): r"\frac{{{0}}}{{{1}}}",
+    ("mroot", 2): r"\sqrt[{1}]{{{0}}}",
+    ("mover", 2): r"\overset{{{1}}}{{{0}}}",
+    ("munder", 2): r"\underset{{{1}}}{{{0}}}",
+}
+_SCRIPTS = {"msup": "^", "msub": "_", "msubsup": "_^", "munderover": "_^"}
+_ATOM = re.compile(r".|\\[a-zA-Z]+ ?|\d+")
+
+
+def mathml_to_tex(math: etree._Element) -> str:
+    arguments: list[list[str]] = [[]]
+    for event, element in etree.iterwalk(math, events=("start", "end")):
+        if event == "start":
+            check_deadline()
+            arguments.append([])
+        else:
+            children = arguments.pop()
+            arguments[-1].append(_write(element, children))
+    return arguments[0][0]
+
+
+def _write(element: etree._Element, children: list[str]) -> str:
+    tag = str(element.tag).rpartition(":")[2]
+    text = (element.text or "").strip().translate(_ESCAPES)
+    if tag.startswith("annotation") or tag == "mphantom":
+        return ""
+    if tag == "mtext" and text:
+        return rf"\text{{{(element.text or '').translate(_ESCAPES)}}}"
+    if text in _FUNCTIONS:
+        return f"\\{text} "
+    if tag == "mover" and len(children) == 2 and children[1] in _ACCENTS:
+        return f"\\{_ACCENTS[children[1]]}{{{children[0]}}}"
+    if pattern := _PATTERNS.get((tag, len(children))):
+        return pattern.format(*children)
+    if tag in _SCRIPTS and len(children) == len(_SCRIPTS[tag]) + 1:
+        base = children[0].strip() if _ATOM.fullmatch(children[0]) else f"{{{children[0]}}}"
+        scripts = zip(_SCRIPTS[tag], children[1:], strict=True)
+        return base + "".join(sign + (s if len(s) == 1 else f"{{{s}}}") for sign, s in scripts)
+    if tag == "msqrt":
+        return rf"\sqrt{{{text}{''.join(children)}}}"
+    if tag == "mfenced":
+        inner = (element.get("separators", ",").strip()[:1]).join(children)
+        left, right = element.get("open", "("), element.get("close", ")")
+        return left.translate(_ESCAPES) + inner + right.translate(_ESCAPES)
+    if tag == "mtable":
+        return r"\begin{matrix}" + r" \\ ".join(children) + r"\end{matrix}"
+    return text + (" & " if tag == "mtr" else "").join(children)

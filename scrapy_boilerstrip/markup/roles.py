@@ -1,0 +1,66 @@
+"""What an element's class or role says about how to write it."""
+
+import re
+from enum import Enum, auto
+from functools import lru_cache
+
+from ..page.tree import Node
+from . import code, maths
+
+
+class Role(Enum):
+    FORMULA = auto()
+    CODE = auto()
+    ADMONITION = auto()
+    TITLE = auto()
+    ICON = auto()
+    COPY_CONTROL = auto()
+
+
+_CLASS_ROLES = {
+    Role.FORMULA: maths.WRAPPER_CLASS,
+    Role.TITLE: re.compile(
+        r"(?:admonition|callout|alert|custom-block|aside)[_-]*(?:title|heading)", re.IGNORECASE
+    ),
+    Role.ADMONITION: re.compile(
+        r"(?:^|\s)(?:(?:theme-)?admonition(?:block)?|callout|markdown-alert|custom-block|"
+        r"starlight-aside|note|tip|warning|caution|important)(?:\s|$)"
+    ),
+    Role.CODE: code.WRAPPER_CLASS,
+    Role.ICON: re.compile(
+        r"(?:^|\s)(?:material-(?:icons|symbols)[\w-]*|icon|fa[srb]?|glyphicon|octicon)(?:\s|$)"
+    ),
+    Role.COPY_CONTROL: re.compile(r"(?:^|[\s_-])copy(?:[\s_-]|b|$)|clipboard", re.IGNORECASE),
+}
+_PERMALINK_MARKS = "¶#§🔗⚓◆∞\u200b\ufe0e\ufe0f "
+_PERMALINK_CLASS = re.compile(r"headerlink|permalink|hash-link|anchor", re.IGNORECASE)
+_PERMALINK_WORDS = re.compile(r"(?:perma)?link(?: to .*)?|anchor|section titled.*", re.IGNORECASE)
+
+
+@lru_cache(maxsize=4096)
+def role_of_class(names: str) -> Role | None:
+    return next((role for role, pattern in _CLASS_ROLES.items() if pattern.search(names)), None)
+
+
+def is_permalink(link: Node) -> bool:
+    """A link to a place on this page that shows a mark, not words."""
+    text = link.full_text()
+    if not text.strip(_PERMALINK_MARKS):
+        return bool(text)
+    is_named = _PERMALINK_CLASS.search(link.attrs.get("class", "")) is not None
+    return is_named and _PERMALINK_WORDS.fullmatch(text) is not None
+
+
+def is_control(button: Node) -> bool:
+    """A button whose label means nothing on paper."""
+    text = button.full_text().lower()
+    return not any(map(str.isalnum, text)) or text.startswith(("copy", "copied", "close"))
+
+
+def is_ornament(image: Node) -> bool:
+    """A tracking pixel, a spacer or an icon."""
+    sizes = [image.attrs.get(name, "").removesuffix("px") for name in ("width", "height")]
+    is_lazy = any(name.startswith("data-") for name in image.attrs)
+    if not is_lazy and ("0" in sizes or "1" in sizes):
+        return True
+    return role_of_class(image.attrs.get("class", "")) is Role.ICON and not image.attrs.get("alt")

@@ -1,0 +1,139 @@
+"""Tells data tables from layout, and lays a data table's cells out on a plain grid."""
+
+from dataclasses import dataclass
+
+from ..deadline import check_deadline
+from ..page.tree import HEADINGS, Node
+from .code import is_gutter
+
+_LAYOUT_CONTENT = HEADINGS | {"table", "pre", "blockquote", "form"}
+# A cell with more text than a few paragraphs is a column of the page, not a value.
+_LONGEST_VALUE = 1200
+# Spans or ragged rows can make the grid vastly larger than the page.
+_MOST_SLOTS_PER_CELL = 20
+
+
+@dataclass
+class Grid:
+    rows: list[dict[int, Node]]  # the cells of each row, by the column in which they start
+    columns: list[int]
+    has_header: bool
+    loose: list[str | Node]  # the caption, and anything else that is in no cell
+
+
+def data_grid(table: Node) -> Grid | None:
+    """None for a table that only arranges blocks on the page."""
+    if table.attrs.get("role") in ("presentation", "none"):
+        return None
+    rows, loose = _rows_of(table)
+    if not rows:
+        return None
+    has_header = _is_header(rows[0])
+    if _is_layout(rows, has_header):
+        return None
+    placed = _place(rows)
+    columns = sorted({column for row in placed for column in row})
+    if len(columns) * len(rows) > _MOST_SLOTS_PER_CELL * sum(map(len, rows)):
+        return None
+    return Grid(placed, columns, has_header, loose)
+
+
+def gutter_cells(table: Node) -> list[Node]:
+    """The cells that number the lines of code beside them."""
+    cells = [cell for row in _rows_of(table, most=2)[0][:1] for cell in row]
+    if len(cells) != 2 or next(cells[1].element.iter("pre", "code"), None) is None:
+        return []
+    numbers = cells[0].full_text().split()
+    counts_up = len(numbers) > 1 and numbers == [str(n + 1) for n in range(len(numbers))]
+    return cells[:1] if counts_up or is_gutter(cells[0].element) else []
+
+
+def _rows_of(table: Node, most: float = float("inf")) -> tuple[list[list[Node]], list[str | Node]]:
+    rows: list[list[Node]] = [[]]
+    footer: list[list[Node]] = []
+    loose: list[str | Node] = []
+    stack = [(part, rows) for part in reversed(table.parts)]
+    while stack and len(rows) <= most:
+        part, section = stack.pop()
+        if isinstance(part, str):
+            if not part.isspace():
+                loose += (part, " ")
+        elif part.dropped and part.tag not in ("td", "th"):
+            continue
+        elif part.tag in ("td", "th"):
+            if not section:
+                section.append([])
+            section[-1].append(part)
+        elif part.tag in ("tr", "thead", "tbody", "tfoot") or _wraps_cells(part):
+            section = footer if part.tag == "tfoot" else section
+            if part.tag == "tr":
+                check_deadline()
+                section.append([])
+            stack += ((inner, section) for inner in reversed(part.parts))
+        else:
+            loose.append(part)
+    return [row for row in rows + footer if row], loose
+
+
+def _wraps_cells(node: Node) -> bool:
+    return node.is_box and node.tag != "table" and any(b.tag in ("tr", "td") for b in node.boxes)
+
+
+def _is_header(row: list[Node]) -> bool:
+    section = row[0].parent and row[0].parent.parent
+    if section is not None and section.tag == "thead":
+        return True
+    return any(cell.tag == "th" for cell in row) and all(
+        cell.tag == "th" or not cell.full_text() for cell in row
+    )
+
+
+def _is_layout(rows: list[list[Node]], has_header: bool) -> bool:
+    if not has_header and all(len(row) < 2 for row in rows):
+        return True
+    for row in rows:
+        for cell in row:
+            if not cell.boxes and (has_header or len(rows) > 2 or cell.own_size < _LONGEST_VALUE):
+                continue
+            size, has_blocks = _survey(cell)
+            is_long = size > _LONGEST_VALUE
+            if (has_blocks and is_long) if has_header else (has_blocks or is_long):
+                return True
+    return not has_header and len(rows) == 1 and any(len(cell.boxes) > 1 for cell in rows[0])
+
+
+def _survey(cell: Node) -> tuple[int, bool]:
+    """The size of a cell's text, and whether it holds what a Markdown cell cannot."""
+    size, has_blocks, stack = 0, False, [cell]
+    while stack and not (has_blocks and size > _LONGEST_VALUE):
+        box = stack.pop()
+        if box.dropped is None:
+            size += box.own_size
+            has_blocks = has_blocks or box.tag in _LAYOUT_CONTENT
+            stack += box.boxes
+    return size, has_blocks
+
+
+def _place(rows: list[list[Node]]) -> list[dict[int, Node]]:
+    placed = []
+    spanning: dict[int, tuple[int, int]] = {}  # first column: the next column, the last row
+    for number, row in enumerate(rows):
+        check_deadline()
+        cells, column = {}, 0
+        for cell in row:
+            while column in spanning and spanning[column][1] >= number:
+                column = spanning[column][0]
+            cells[column] = cell
+            width = 1
+            if cell.attrs:
+                width = _span(cell, "colspan") or 1
+                if (height := _span(cell, "rowspan")) != 1:
+                    spanning[column] = (column + width, number + (height or len(rows)) - 1)
+            column += width
+        placed.append(cells)
+    return placed
+
+
+def _span(cell: Node, name: str) -> int:
+    value = cell.attrs.get(name, "").strip()
+    return int(value) if value.isdecimal() and len(value) < 6 else 1

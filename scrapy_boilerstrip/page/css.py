@@ -1,0 +1,109 @@
+"""CSS matching: parsel for any selector, and a look-up for the simple ones that `learn` writes."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import TYPE_CHECKING
+
+from cssselect import SelectorError
+from lxml import etree
+from parsel import Selector
+from parsel.csstranslator import HTMLTranslator
+
+from ..errors import OptionError
+
+if TYPE_CHECKING:
+    from .tree import Node
+
+# Names that need no escaping in CSS.
+PLAIN_NAME = re.compile(r"-?[^\W\d][\w-]*")
+PLAIN_VALUE = re.compile(r"[\w%#:./-]+")
+_STEP = re.compile(
+    rf"([a-z][a-z0-9-]*)?(?:([#.])({PLAIN_NAME.pattern})"
+    rf'|\[([a-z-]+)="({PLAIN_VALUE.pattern})"\]|(:not\(\[class\]\)))?'
+    r"(?::(first|last)-of-type)?"
+)
+
+
+def check_selector(selector: str) -> None:
+    if SimpleSelector.parse(selector) is None:
+        _translate(selector)
+
+
+def select_elements(root: etree._Element, selector: str) -> list[etree._Element]:
+    try:
+        matches = Selector(root=root, type="html").xpath(_translate(selector))
+    except ValueError as error:
+        raise OptionError(f"cannot match the CSS selector {selector!r}: {error}") from None
+    return [match.root for match in matches]
+
+
+@lru_cache(maxsize=1024)
+def _translate(selector: str) -> str:
+    try:
+        xpath = HTMLTranslator().css_to_xpath(selector)
+        Selector(text="<p>", type="html").xpath(xpath)
+    except (SelectorError, ValueError, RecursionError) as error:
+        raise OptionError(f"{selector!r:.200} is not a valid CSS selector ({error})") from None
+    if re.search(r"/(?:text\(\)|@[\w:-]+)(?: \||$)", xpath):
+        raise OptionError(f"the CSS selector {selector!r} must select elements, not their text")
+    return xpath
+
+
+@dataclass(frozen=True, slots=True)
+class _Step:
+    tag: str | None
+    sign: str | None
+    name: str | None
+    attribute: str | None
+    value: str | None
+    classless: str | None
+    edge: str | None
+
+    def matches(self, node: Node) -> bool:
+        if self.tag and self.tag != node.tag:
+            return False
+        if self.sign == "#":
+            named = node.attrs.get("id") == self.name
+        elif self.sign == ".":
+            named = self.name in node.attrs.get("class", "").split()
+        elif self.attribute:
+            named = node.attrs.get(self.attribute) == self.value
+        else:
+            named = not self.classless or "class" not in node.attrs
+        return named and (not self.edge or is_edge_of_type(node, self.edge))
+
+
+def is_edge_of_type(node: Node, edge: str) -> bool:
+    """Whether the node is the "first" or the "last" of its tag among its siblings."""
+    return next(node.element.itersiblings(node.tag, preceding=edge == "first"), None) is None
+
+
+@dataclass(frozen=True, slots=True)
+class SimpleSelector:
+    """Steps such as `div`, `div.menu` or `td[width="20%"]`, joined by ` > `."""
+
+    name: str  # the tag, `#id` or `.class` that every match has
+    steps: tuple[_Step, ...]  # innermost first
+
+    @staticmethod
+    @lru_cache(maxsize=8192)
+    def parse(selector: str) -> SimpleSelector | None:
+        steps = []
+        for text in reversed(selector.split(" > ")):
+            match = _STEP.fullmatch(text)
+            if match is None or not (match[1] or (match[2] and not match[7])):
+                return None
+            steps.append(_Step(*match.groups()))
+        last = steps[0]
+        return SimpleSelector(f"{last.sign}{last.name}" if last.sign else f"{last.tag}", (*steps,))
+
+    def matches(self, start: Node) -> bool:
+        node: Node | None = start
+        for step in self.steps:
+            if node is None or not step.matches(node):
+                return False
+            node = node.parent
+        return True
