@@ -5,6 +5,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Self
+from zlib import crc32
 
 from . import checks
 from .errors import OptionError, RemovalsError
@@ -22,6 +23,7 @@ class Removals:
     content_selectors: Sequence[str] = ()
     recurring_text: frozenset[int] = frozenset()
     layouts: frozenset[int] = frozenset()
+    learned_selectors: frozenset[int] = frozenset()
 
     def __post_init__(self) -> None:
         for name, check in (
@@ -30,6 +32,7 @@ class Removals:
             ("content_selectors", checks.selectors),
             ("recurring_text", _fingerprints),
             ("layouts", _fingerprints),
+            ("learned_selectors", _fingerprints),
         ):
             object.__setattr__(self, name, check(name, getattr(self, name)))
 
@@ -47,6 +50,7 @@ class Removals:
                 checks.selectors("contentSelectors", document.get("contentSelectors", [])),
                 _read_fingerprints(document, "recurringText"),
                 _read_fingerprints(document, "layouts"),
+                _read_fingerprints(document, "learnedSelectors"),
             )
         except KeyError as error:
             raise RemovalsError(f"damaged removals: the key {error} is missing") from None
@@ -61,9 +65,14 @@ def to_document(removals: Removals) -> dict[str, Any]:
         "cssSelectorsToRemove": list(removals.css_selectors_to_remove),
         "htmlToRemove": list(removals.html_to_remove),
         # One line each, so that they do not bury what a person would edit.
-        "layouts": " ".join(f"{value:08x}" for value in sorted(removals.layouts)),
-        "recurringText": " ".join(f"{value:08x}" for value in sorted(removals.recurring_text)),
+        "learnedSelectors": _write_fingerprints(removals.learned_selectors),
+        "layouts": _write_fingerprints(removals.layouts),
+        "recurringText": _write_fingerprints(removals.recurring_text),
     }
+
+
+def fingerprint(text: str) -> int:
+    return crc32(text.encode(errors="replace"))
 
 
 def parse_document(text: str | bytes) -> dict[str, Any]:
@@ -89,6 +98,10 @@ def _fingerprints(name: str, value: object) -> frozenset[int]:
     if isinstance(value, frozenset | set) and all(isinstance(entry, int) for entry in value):
         return frozenset(value)
     raise checks.refusal(name, "a set of fingerprints", value)
+
+
+def _write_fingerprints(values: frozenset[int]) -> str:
+    return " ".join(f"{value:08x}" for value in sorted(values))
 
 
 def _read_fingerprints(document: dict[str, Any], key: str) -> frozenset[int]:

@@ -2,25 +2,32 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from ..notices import Notice
+from ..notices import Event, Notice
 from ..page.page import Page
 from ..page.tree import Node, Verdict
 from ..removals import Removals
 from .headline import find_headline, with_headline
 from .hints import drop_hinted
+from .layouts import fits_layouts
 from .learned import drop_learned, learned_root
 from .requested import drop_requested, requested_content
 from .roots import best_root
+from .scorer import Scorer, TextDensityScorer, best_scored
 from .visibility import drop_hidden
-from .weights import weigh
+from .weights import is_listing, opens_with_teasers, weigh
 
 if TYPE_CHECKING:
     from ..options import ConvertOptions
 
 _NOTHING_LEARNED = Removals()
+# A result is implausible if it is this short, and this small a part of the page's own prose.
+_SHORT_RESULT = 400
+_SMALL_SHARE = 0.15
+_GUESSES = frozenset({"hint", "learned selector", "learned snippet"})
 
 
 @dataclass
@@ -28,31 +35,84 @@ class Choice:
     roots: list[Node]
     verdict: Verdict
     notices: list[Notice] = field(default_factory=list)
-    fits: bool = True
+    fits: bool = True  # whether the page is of a kind that the removals were learned from
 
 
-def choose(page: Page, options: ConvertOptions, scorer=None) -> Choice:
+def choose(page: Page, options: ConvertOptions, scorer: Scorer | None) -> Choice:
     drop_requested(page, options)
-    drop_hidden(page)
-    return from_evidence(page, options.removals or _NOTHING_LEARNED)
+    requested = requested_content(page, options.content_selectors)
+    drop_hidden(page, keep=requested[1] if requested else ())
+    removals = options.removals or _NOTHING_LEARNED
+    if requested:
+        return _as_requested(page, removals, *requested)
+    if scorer is None and options.use_text_density_filter:
+        scorer = TextDensityScorer()
+    choice = _from_evidence(page, removals) if scorer is None else _scored(page, removals, scorer)
+    if options.content_selectors:
+        tried = ", ".join(options.content_selectors)
+        message = f"no content selector matched ({tried}), so the content was chosen automatically"
+        choice.notices.append(Notice(Event.NO_MATCH, message))
+    return choice
 
 
-def from_evidence(page: Page, removals: Removals) -> Choice:
+def _as_requested(page: Page, removals: Removals, selector: str, matches: list[Node]) -> Choice:
+    roots = [node for node in matches if not any(n.dropped for n in (node, *node.ancestors()))]
+    choice = Choice(roots, Verdict("content_selectors", f"it matches {selector}"))
+    if removals is not _NOTHING_LEARNED:
+        boxes = weigh(page, removals.recurring_text)
+        choice.fits = fits_layouts(page, removals)
+        drop_learned(page, removals, boxes, roots)
+    return choice
+
+
+def _scored(page: Page, removals: Removals, scorer: Scorer) -> Choice:
+    fits = True
+    if removals is not _NOTHING_LEARNED:
+        boxes = weigh(page, removals.recurring_text)
+        fits = fits_layouts(page, removals)
+        drop_learned(page, removals, boxes, [best_root(boxes)])
+    verdict = Verdict("scorer", f"{type(scorer).__name__} scores it highest")
+    return Choice(best_scored(page, scorer), verdict, fits=fits)
+
+
+def _from_evidence(page: Page, removals: Removals) -> Choice:
     recurring = removals.recurring_text
     boxes = weigh(page, recurring)
-    headline = find_headline(page, boxes, recurring)
+    fits = fits_layouts(page, removals)
+    # Until the menus are known, as recurring text or by hints, any page looks like a listing.
+    as_listing = page.document.recurring > 0 and is_listing(page)
+    if as_listing:
+        weigh(page, recurring, as_listing=True)
+    headline = find_headline(page, boxes)
     best = best_root(boxes)
-    found = learned_root(page, removals, boxes, best)
-    drop_learned(page, removals, boxes, best)
-    drop_hinted(page, boxes, headline, found[1][0] if found else None)
-    boxes = weigh(page, recurring)
-    if found:
-        roots, verdict = found[1], Verdict("learned content", f"it matches {found[0]}")
+    prose = best.prose
+    place = learned_root(page, removals, boxes, best)
+    roots = place[1] if place else []
+    drop_learned(page, removals, boxes, roots or [best], headline)
+    drop_hinted(page, boxes, headline, roots)
+    left = weigh(page, recurring)
+    if place:
+        verdict = Verdict("learned place", f"the site keeps its content in {place[0]}")
     else:
-        document = page.document
-        if document.prose < 0.25 * (document.size - document.recurring):
-            boxes = weigh(page, recurring, is_listing=True)
-        roots, verdict = [best_root(boxes)], Verdict("best score", "it holds the page's own prose")
-    if headline not in boxes:
-        headline = None
-    return Choice(with_headline(roots, headline, boxes), verdict)
+        if is_listing(page) or opens_with_teasers(left, headline):
+            weigh(page, recurring, as_listing=True)
+        roots = [best_root(left)] if left else []
+        verdict = Verdict("best score", "it holds the most of the page's own text")
+    roots = with_headline(roots, headline if headline in left else None, left)
+    size = sum(root.size for root in roots)
+    if size < _SHORT_RESULT and size < _SMALL_SHARE * prose:
+        return _fall_back(boxes, best, headline, fits)
+    return Choice(roots, verdict, fits=fits)
+
+
+def _fall_back(boxes: Sequence[Node], best: Node, headline: Node | None, fits: bool) -> Choice:
+    """Take back every guess in and around the box that scored best before any was made."""
+    inner = [node for box in boxes if best.contains(box) for node in box.children()]
+    for node in (best, *best.ancestors(), *inner):
+        if node.dropped and node.dropped.rule in _GUESSES:
+            node.dropped = None
+    message = "the first choice held too little of the page's text, so a wider one was taken"
+    is_apart = headline is not None and headline.end < best.index and not headline.dropped
+    roots = [headline, best] if headline and is_apart else [best]
+    verdict = Verdict("safety fallback", message)
+    return Choice(roots, verdict, [Notice(Event.FALLBACK, message)], fits)

@@ -1,18 +1,23 @@
 """Finds the page's headline, and keeps it once."""
 
 import re
-from collections.abc import Sequence, Set
+from collections.abc import Sequence
 
 from ..page.page import Page
 from ..page.tree import HEADINGS, Node, Verdict
+from .hints import hint_of
 
 _NOT_A_WORD = re.compile(r"[\W_]+")
+_ASIDE = ("navigation", "footer", "related", "overlay")
 _LONGEST = 300
 # A standfirst or a summary; what is shorter there is a byline, a date or a label.
 _SHORTEST_LEAD = 70
+# With only this much text between headline and body, a price or an author belongs to both.
+_CLOSE = 600
+_SHORTEST_FACT = 30
 
 
-def find_headline(page: Page, boxes: Sequence[Node], recurring: Set[int]) -> Node | None:
+def find_headline(page: Page, boxes: Sequence[Node]) -> Node | None:
     """The heading that the title repeats, else the first `h1` that is the page's own."""
     title = _letters(page.title or "")
     best, best_rank = None, 0.0
@@ -24,12 +29,17 @@ def find_headline(page: Page, boxes: Sequence[Node], recurring: Set[int]) -> Nod
             continue
         if box.recurring == box.size:
             continue
-        letters = _letters(box.text if box.own_size == box.size else box.full_text())
+        text = box.text if box.own_size == box.size else box.full_text()
+        letters = _letters(text)
         share = len(letters) / len(title) if letters and letters in title else 0
+        if is_heading and title and not share and box.tag in ("h1", "h2"):
+            share = _shared_words(text, page.title or "")
         if is_heading:
             rank = share + (box.tag == "h1") * 0.45 + (share > 0.2) * 0.4 - 0.2 * (box.links > 0)
         else:
             rank = share * 0.6 if share > 0.4 else 0
+        if rank > best_rank and any(hint_of(outer) in _ASIDE for outer in box.ancestors()):
+            rank /= 3
         if rank > best_rank:
             best, best_rank = box, rank
     return best if best_rank > 0.2 else None
@@ -40,27 +50,35 @@ def with_headline(roots: list[Node], headline: Node | None, boxes: Sequence[Node
     if headline is None or not roots:
         return roots
     first = roots[0]
-    _drop_repeat(headline, first, boxes)
+    if headline.index <= roots[-1].end:
+        _drop_repeats(headline, first, boxes)
     if headline.end >= first.index:
         return roots
+    between = [box for box in boxes if box.index > headline.end and box.end < first.index]
+    is_close = sum(box.own_size for box in between) < _CLOSE
     lead = [headline]
-    for box in boxes:
-        if box.index >= first.index:
-            break
-        is_between = box.index > lead[-1].end and box.end < first.index
-        if is_between and box.own_size >= _SHORTEST_LEAD and box.prose > 0.7 * box.size:
+    for box in between:
+        is_lead = box.own_size >= _SHORTEST_LEAD or (is_close and box.size > _SHORTEST_FACT)
+        if box.index > lead[-1].end and is_lead and box.score > 0.5 * box.size:
             lead.append(box)
     return lead + roots
 
 
-def _drop_repeat(headline: Node, root: Node, boxes: Sequence[Node]) -> None:
-    """Themes print the title above a body that opens with it too."""
+def _drop_repeats(headline: Node, root: Node, boxes: Sequence[Node]) -> None:
+    """Themes print the title above a body that opens with it too, or once for each screen size."""
     after = max(headline.end, root.index - 1)
     following = next((box for box in boxes if box.index > after and box.own_size), None)
-    if following is None or following is root or following.tag not in ("h1", headline.tag):
-        return
-    if following.text == headline.text and not following.boxes:
-        following.dropped = Verdict("headline", "it repeats the headline")
+    for box in boxes:
+        is_rival = box.tag == "h1" or (box is following and box.tag == headline.tag)
+        is_same = is_rival and box.own_size and box.text == headline.text and not box.boxes
+        if is_same and box is not headline and box is not root:
+            box.dropped = Verdict("headline", "it repeats the headline")
+
+
+def _shared_words(heading: str, title: str) -> float:
+    """For a title that rewords the headline: the share of its words that the heading has."""
+    own, others = (set(_NOT_A_WORD.split(text.casefold())) - {""} for text in (heading, title))
+    return len(own & others) / len(others) * 0.8 if 2 * len(own & others) > len(own) > 2 else 0
 
 
 def _letters(text: str) -> str:

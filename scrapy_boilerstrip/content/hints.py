@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from ..page.page import Page
 from ..page.tree import HEADINGS, Node, Verdict
+from .weights import own_size
 
 _BY_TAG = {"nav": "navigation", "footer": "footer", "aside": "sidebar", "form": "form"}
 _BY_ROLE = {
@@ -17,7 +18,7 @@ _BY_ROLE = {
 }
 _WORDS = {
     "navigation": "nav navbar navigation navheader navfooter navbox menu megamenu submenu "
-    "breadcrumb breadcrumbs crumbs pagination pager paging skip toolbar dropdown toc catlinks "
+    "breadcrumb breadcrumbs crumbs pagination pager paging toolbar dropdown catlinks "
     "filters facets",
     "header": "masthead topbar",
     "footer": "footer copyright colophon printfooter",
@@ -45,32 +46,32 @@ _ARTICLE = 400
 
 
 def drop_hinted(
-    page: Page, boxes: Sequence[Node], headline: Node | None, root: Node | None
+    page: Page, boxes: Sequence[Node], headline: Node | None, places: Sequence[Node]
 ) -> None:
-    """`root` is where the site keeps its content; prose in there stays, whatever its name."""
+    """`places` are where the site keeps its content; prose in there stays, whatever its name."""
     total = page.document.prose
+    start, end = (places[0].index, places[-1].end) if places else (0, -1)
+    holders = {outer for place in places for outer in (place, *place.ancestors())}
     comments = []
     skip_to = -1
     for box in boxes:
-        if box.index <= skip_to or (kind := hint_of(box)) is None:
-            continue
-        if root is not None and root.contains(box):
-            if box is root or not _is_slight(box):
-                continue
-        elif root is not None and box.contains(root):
+        if box.index <= skip_to or box.dropped or (kind := hint_of(box)) is None or box in holders:
             continue
         if headline is not None and box.contains(headline) and kind != "navigation":
             continue
-        if kind == "comments" and not (headline and box.index < headline.index):
+        is_above = headline is not None and box.end < headline.index
+        if start <= box.index <= end and not (is_above or _is_slight(box, places[0])):
+            continue
+        if kind == "comments" and not is_above:
             comments.append(box)
-        elif (box.prose > _MOST_PROSE * total and kind != "overlay") or box.prose > 0.9 * total > 0:
+        elif box.prose > (0.9 if kind == "overlay" else _MOST_PROSE) * total:
             continue
         else:
             box.dropped = _verdict(kind)
         skip_to = box.end
     is_article = total - sum(box.prose for box in comments) > _ARTICLE and not _is_thread(page)
     for box in comments:
-        if is_article or _is_slight(box) and box.prose < 20:
+        if is_article or box.prose < 20:
             box.dropped = _verdict("comments")
 
 
@@ -89,7 +90,7 @@ def hint_of(box: Node) -> str | None:
     names = attrs.get("class", "")
     if tag == "aside" and _CONTENT_ASIDE.search(f"{names} {role}"):
         return None
-    kind = _kind_of_names(names) or _BY_TAG.get(tag)
+    kind = _BY_TAG.get(tag) or _kind_of_names(names)
     if kind is None and "id" in attrs and not _is_named_for_heading(box):
         return _kind_of_names(attrs["id"])
     return kind
@@ -115,8 +116,8 @@ def _is_named_for_heading(box: Node) -> bool:
     return not is_replies and all(word in heading.text.lower() for word in words)
 
 
-def _is_slight(box: Node) -> bool:
-    return box.prose < 80 or 2 * box.prose < box.size
+def _is_slight(box: Node, place: Node) -> bool:
+    return (box.prose < 40 or 4 * box.prose < box.size) and 2 * own_size(box) <= own_size(place)
 
 
 def _is_thread(page: Page) -> bool:

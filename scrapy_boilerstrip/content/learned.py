@@ -7,34 +7,58 @@ from parsel import Selector
 
 from ..page.page import Page
 from ..page.tree import Node, Verdict, element_text
-from ..removals import Removals
+from ..removals import Removals, fingerprint
 from .requested import outermost
+from .weights import own_size
 
-# An element with this much of the page's own prose is its content, whatever was learned.
+# What a selector matches, if it has this much of the page's own prose or text is its content, whatever was learned.
 _MOST_PROSE = 0.4
+_MOST_TEXT = 0.5
+# Two sentences that no other page has.
+_PASSAGE = 200
 # A learned place holds the content if it scores this well against the page's best box.
 _PLAUSIBLE = 0.5
 
 
-def drop_learned(page: Page, removals: Removals, boxes: Sequence[Node], best: Node) -> None:
+def drop_learned(
+    page: Page,
+    removals: Removals,
+    boxes: Sequence[Node],
+    roots: Sequence[Node],
+    headline: Node | None = None,
+) -> None:
+    """`roots` are where the content seems to be; `boxes` are the weighed ones."""
+    start, end = (roots[0].index, roots[-1].end) if roots else (0, -1)
     live = set(boxes)
-    matches = [
-        (node, Verdict("learned selector", f"it matches {selector}"))
-        for selector in removals.css_selectors_to_remove
-        for node in page.select(selector)
-    ]
+    groups = []
+    for selector in removals.css_selectors_to_remove:
+        matches = page.select(selector)
+        if fingerprint(selector) in removals.learned_selectors:
+            matches = [
+                n for n in matches if not (start <= n.index <= end and n in live and is_passage(n))
+            ]
+        groups.append((matches, Verdict("learned selector", f"it matches {selector}")))
     if snippets := _snippets(tuple(removals.html_to_remove)):
         verdict = Verdict("learned snippet", "the same text recurs across the site")
-        matches += ((node, verdict) for node in _matching(page, snippets))
-    for node, verdict in matches:
-        if node.dropped is None and not (node in live and _holds_content(node, best)):
-            node.dropped = verdict
+        groups.append((_matching(page, snippets), verdict))
+    starts = [*roots, headline] if headline else roots
+    holders = {outer for start in starts for outer in (start, *start.ancestors())}
+    prose = sum(root.prose for root in roots if root in live)
+    size = sum(own_size(root) for root in roots if root in live)
+    for matches, verdict in groups:
+        matches = [node for node in matches if node not in holders]
+        inside = outermost(n for n in matches if start <= n.index <= end and n in live)
+        if sum(node.prose for node in inside if node.score > 0) > _MOST_PROSE * prose or (
+            sum(map(own_size, inside)) > _MOST_TEXT * size
+        ):
+            matches = [node for node in matches if not start <= node.index <= end]
+        for node in matches:
+            node.dropped = node.dropped or verdict
 
 
-def _holds_content(node: Node, best: Node) -> bool:
-    if node.contains(best):
-        return True
-    return best.contains(node) and node.prose > _MOST_PROSE * best.prose and node.score > 0
+def is_passage(box: Node) -> bool:
+    """The learner never met such a match, or it would not have written the selector."""
+    return box.score > _PASSAGE and 2 * box.prose > box.size
 
 
 def learned_root(

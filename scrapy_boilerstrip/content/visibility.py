@@ -1,6 +1,7 @@
 """Drops what a reader never sees, but not what a click or a script would reveal."""
 
 import re
+from collections.abc import Sequence
 from functools import lru_cache
 
 from ..page.page import Page
@@ -20,14 +21,13 @@ _REVEALED = re.compile(
     r"tab(?!le)|accordion|collaps|spoiler|toggle|answer|faq|panel|expand|more", re.IGNORECASE
 )
 _STREAMED_ID = re.compile(r"S:[0-9a-f]+")  # React sends content hidden, then moves it
-_NEVER_CONTENT = ("title", "dialog")
 # Pages hide their whole body until a script has run; a duplicate is never most of the text.
 _MOST_HIDDEN = 0.6
 
 
-def drop_hidden(page: Page) -> None:
+def drop_hidden(page: Page, keep: Sequence[Node] = ()) -> None:
     hidden = [node for node in page.nodes if node.attrs and _is_hidden(node)]
-    hidden += (node for tag in _NEVER_CONTENT for node in page.by_tag[tag] if node.is_box)
+    hidden += (node for node in page.by_tag["dialog"] if "open" not in node.attrs)
     hidden += (node for node in page.by_tag["noscript"] if _text_size(node))
     if not hidden:
         return
@@ -40,10 +40,11 @@ def drop_hidden(page: Page) -> None:
     sizes = [0]  # running totals, so that any subtree's size is one subtraction
     for node in page.nodes:
         sizes.append(sizes[-1] + (node.own_size - node.own_links if node.is_box else 0))
+    kept = {outer for node in keep for outer in (node, *node.ancestors())}
     for node in hidden:
         size = sizes[node.end + 1] - sizes[node.index]
         is_most = node.is_box and size > _MOST_HIDDEN * sizes[-1] and not _is_notice(node, size)
-        if not (is_most or _can_be_revealed(node, controlled)):
+        if not (is_most or node in kept or _can_be_revealed(node, controlled)):
             node.dropped = node.dropped or HIDDEN
 
 

@@ -1,6 +1,6 @@
 """Measures how much each box looks like the page's own content."""
 
-from collections.abc import Set
+from collections.abc import Sequence, Set
 
 from ..deadline import check_deadline
 from ..page.page import Page
@@ -17,9 +17,13 @@ _VALUE_TAGS = HEADINGS | {"td", "th", "dt", "dd", "li", "pre"}
 _SHORTEST_TITLE = 18
 _LARGEST_TEASER = 650
 _FEWEST_TEASERS = 3
+# An article with all its teasers is still more than this part prose.
+_LISTING_PROSE = 0.25
+_ARTICLE = 1500
+_INTRODUCTION = 400
 
 
-def weigh(page: Page, recurring: Set[int], *, is_listing: bool = False) -> list[Node]:
+def weigh(page: Page, recurring: Set[int], *, as_listing: bool = False) -> list[Node]:
     """Set the totals of the boxes that are left, and return those boxes in document order.
 
     On a listing, links and teasers that are new to the site are the content.
@@ -35,7 +39,7 @@ def weigh(page: Page, recurring: Set[int], *, is_listing: bool = False) -> list[
             if box.fingerprint in recurring:
                 repeated = size
                 score = -_RECURRING_COST * size
-            elif is_link and not is_listing:
+            elif is_link and not as_listing:
                 score = -_LINK_COST * size
             else:
                 score = prose = size if box.tag in _VALUE_TAGS else max(size - _LABEL_SIZE, 1)
@@ -55,12 +59,35 @@ def weigh(page: Page, recurring: Set[int], *, is_listing: bool = False) -> list[
                         card_size += child.size
             if cards >= _FEWEST_TEASERS and card_size > 0.8 * size and _are_alike(inner):
                 teasers = size
-                if not is_listing:
+                if not as_listing:
                     prose, score = 0, -_TEASER_COST * size
         box.size, box.links, box.recurring = size, links, repeated
         box.prose, box.score, box.teasers, box.titles = prose, score, teasers, titles
     check_deadline()
     return boxes
+
+
+def is_listing(page: Page) -> bool:
+    """Whether a weighed page has next to no prose, so that its links must be its content."""
+    return page.document.prose < min(_LISTING_PROSE * own_size(page.document), _ARTICLE)
+
+
+def opens_with_teasers(boxes: Sequence[Node], headline: Node | None) -> bool:
+    """Whether entries follow the headline, as on a shop's category page with its essay below."""
+    prose = 0
+    for box in boxes if headline else ():
+        if headline and box.index > headline.end:
+            if box.teasers == box.size > _LARGEST_TEASER:
+                return True
+            prose += box.own_size - box.own_links
+            if prose > _INTRODUCTION:
+                break
+    return False
+
+
+def own_size(box: Node) -> int:
+    """The size of the text that the box does not share with other pages."""
+    return box.size - box.recurring
 
 
 def _are_alike(boxes: list[Node]) -> bool:

@@ -1,23 +1,46 @@
 """A sample page with what is known about it."""
 
-from dataclasses import dataclass
+import re
+from collections.abc import Set
 from functools import cached_property
 
+from ..content.headline import find_headline
+from ..content.layouts import layout_of
+from ..content.roots import best_root, with_opening
+from ..content.weights import is_listing, weigh
 from ..page.page import Page
 from ..page.tree import Node
 
+_PRICE = re.compile(r"[$€£¥₪₹₽] ?\d|\d ?[$€£¥₪₹₽円元]")
 
-@dataclass
+
 class Evidence:
-    page: Page
-    boxes: list[Node]  # weighed, in document order
-    headline: Node | None
-    root: Node
-
-    @cached_property
-    def live(self) -> set[Node]:
-        return set(self.boxes)
+    def __init__(self, page: Page, recurring: Set[int]) -> None:
+        self.page = page
+        self.boxes = weigh(page, recurring)
+        self.layout = {name for names in layout_of(page) for name in names}
+        self.is_listing = is_listing(page)
+        if self.is_listing:
+            weigh(page, recurring, as_listing=True)
+        self.headline = find_headline(page, self.boxes)
+        self.root = with_opening(best_root(self.boxes), self.headline)
+        self.place: str | None = None  # the selector of its root, which stands for its template
+        self.removed: set[Node] = set()
+        self._live = set(self.boxes)
 
     def matches(self, selector: str) -> list[Node]:
         """Those that are shown and have text."""
-        return [node for node in self.page.select(selector) if node in self.live and node.size]
+        return [node for node in self.page.select(selector) if node in self._live and node.size]
+
+    @cached_property
+    def _price(self) -> Node | None:
+        """The first price after the headline: it stands among fixed words, and is content."""
+        start = (self.headline or self.root).index
+        return next(
+            (b for b in self.boxes if b.index > start and b.prose and _PRICE.search(b.text)), None
+        )
+
+    def is_held_by(self, node: Node) -> bool:
+        return any(
+            inner and node.contains(inner) for inner in (self.root, self.headline, self._price)
+        )

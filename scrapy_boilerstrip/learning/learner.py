@@ -3,23 +3,19 @@
 from collections.abc import Iterable, Sequence
 from contextlib import ExitStack
 
-from ..content.choice import from_evidence
-from ..content.headline import find_headline
-from ..content.roots import best_root
-from ..content.hints import drop_hinted
 from ..content.visibility import drop_hidden
-from ..content.weights import weigh
 from ..deadline import time_limit
 from ..errors import BoilerstripError, TooFewPagesError
 from ..options import LearnOptions, given_or_default
 from ..page.page import Page
 from ..page.source import PageOrPair, pairs
-from ..removals import Removals
+from ..removals import Removals, fingerprint
 from .evidence import Evidence
-from .furniture import FurnitureFinder
+from .furniture import furniture_selectors
 from .naming import Namer
 from .places import content_selectors
-from .sample import count_text, distinct_pages, recurring_text
+from .sample import distinct_pages, recurring_text
+from .snippets import snippets
 
 
 def learn(pages: Iterable[PageOrPair], options: LearnOptions | None = None) -> Removals:
@@ -42,18 +38,11 @@ def learn(pages: Iterable[PageOrPair], options: LearnOptions | None = None) -> R
 def _learn(pages: Sequence[Page], options: LearnOptions) -> Removals:
     if len(pages) < 2:
         return Removals()
-    counts = count_text(pages)
-    recurring = recurring_text(pages, counts)
-    sample = []
-    for page in pages:
-        boxes = weigh(page, recurring)
-        document = page.document
-        if document.prose < 0.25 * (document.size - document.recurring):
-            boxes = weigh(page, recurring, is_listing=True)
-        sample.append(
-            Evidence(page, boxes, find_headline(page, boxes, recurring), best_root(boxes))
-        )
+    recurring = recurring_text(pages)
+    sample = [Evidence(page, recurring) for page in pages]
     namer = Namer(pages)
     places = content_selectors(sample, namer)
-    selectors = FurnitureFinder(sample, namer, counts, options).selectors()
-    return Removals(selectors, (), places, recurring)
+    selectors = furniture_selectors(sample, namer, options)
+    layouts = frozenset(name for each in sample for name in each.layout)
+    learned = frozenset(map(fingerprint, selectors))
+    return Removals(selectors, snippets(sample, options), places, recurring, layouts, learned)

@@ -10,6 +10,7 @@ from ..page.tree import Node
 
 _TAG = re.compile(r"[a-z][a-z0-9-]*")
 _STATE = re.compile(r"(?:^|[-_])(?:active|current|selected|open|odd|even|first|last)$")
+_ITEM_NAME = re.compile(r"[-_]\d{3,}$")  # `post-123` names an entry, wherever it is listed
 _ATTRIBUTES = ("role", "itemprop", "data-component", "data-testid", "summary", "width", "align")
 _LONGEST_PATH = 5
 
@@ -65,4 +66,4 @@ def _named_steps(node: Node) -> list[str]:
         for name in _ATTRIBUTES
         if name in attrs and PLAIN_VALUE.fullmatch(attrs[name])
     )
-    return steps
+    return [step for step in steps if not _ITEM_NAME.search(step)]

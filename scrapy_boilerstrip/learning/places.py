@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from statistics import fmean
 
+from ..content.roots import FLOW
+from ..page.tree import Node
 from .evidence import Evidence
 from .naming import Namer
-from ..content.roots import FLOW, whole
-from ..page.tree import Node
 
 # A wider place wins only if it holds this much more of the pages' content.
 _GAIN = 0.03
@@ -40,10 +40,11 @@ def content_selectors(sample: Sequence[Evidence], namer: Namer) -> list[str]:
                         choice = (value, selector, node)
                     break
         if choice is not None:
-            each.root = choice[2]
+            _, each.place, each.root = choice
             votes.setdefault(choice[1], []).append(choice[2])
 
     def rank(selector: str) -> tuple[float, str]:
-        return -len(votes[selector]), selector
+        """A place must come before any that holds it."""
+        return -fmean(len(list(node.ancestors())) for node in votes[selector]), selector
 
     return sorted(votes, key=rank)

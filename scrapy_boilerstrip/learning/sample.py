@@ -12,6 +12,7 @@ _SAME_PAGE = 0.8
 # Prose also recurs between a post and the index pages that quote it, so it needs more pages.
 _SHARE_FOR_PROSE = 0.35
 _SHARE_FOR_LINKS = 0.1
+_LABEL = 40  # text this short counts as links do
 # Bounds a site's Removals; the most widespread text is kept.
 _MOST_RECURRING = 4000
 
@@ -21,7 +22,7 @@ def distinct_pages(pages: Sequence[Page]) -> list[Page]:
     kept: list[Page] = []
     holders: dict[int, int] = {}  # the first kept page that has each block in its main text
     for page in sorted(pages, key=_identity):
-        root = best_root(weigh(page, frozenset(), is_listing=False))
+        root = best_root(weigh(page, frozenset()))
         main = {box.fingerprint: box.own_size for box in page.live_boxes(root) if box.own_size}
         shared: Counter[int] = Counter()
         for fingerprint, size in main.items():
@@ -50,12 +51,8 @@ def _identity(page: Page) -> tuple[list[int], list[str]]:
     return [box.fingerprint for box in page.boxes], names
 
 
-def count_text(pages: Sequence[Page]) -> Counter[int]:
-    """On how many pages each block's text stands."""
-    return Counter(key for page in pages for key in {box.fingerprint for box in page.live_boxes()})
-
-
-def recurring_text(pages: Sequence[Page], counts: Counter[int]) -> frozenset[int]:
+def recurring_text(pages: Sequence[Page]) -> frozenset[int]:
+    counts = Counter(key for page in pages for key in {b.fingerprint for b in page.live_boxes()})
     for_prose = max(2, _SHARE_FOR_PROSE * len(pages))
     for_links = max(2, _SHARE_FOR_LINKS * len(pages))
     found = {
@@ -64,6 +61,6 @@ def recurring_text(pages: Sequence[Page], counts: Counter[int]) -> frozenset[int
         for box in page.boxes
         if box.own_size
         and counts[box.fingerprint]
-        >= (for_links if 2 * box.own_links > box.own_size else for_prose)
+        >= (for_links if 2 * box.own_links > box.own_size or box.own_size < _LABEL else for_prose)
     }
     return frozenset(sorted(found, key=lambda key: (-counts[key], key))[:_MOST_RECURRING])

@@ -57,7 +57,7 @@ def is_code_block(node: Node) -> bool:
     if next(node.element.iter("pre"), None) is not None:
         return False
     inner = islice(node.element.iterdescendants("div", "td"), 8)
-    return any(_LINE_CLASS.search(line.get("class", "")) for line in inner)
+    return any(map(_is_named_line, inner))
 
 
 def _is_block_of_its_own(code: Node) -> bool:
@@ -92,6 +92,8 @@ def _walk_lines(block: etree._Element, removed: Set[etree._Element]) -> str:
     open_lines: list[tuple[etree._Element, int]] = []
     line_ended = False  # by an element: the newline is owed unless the text brings its own
     in_source_layout = block.tag not in ("pre", "code")  # whitespace between lines is no code
+    # Beside the lines of such a block stand only the popups that describe its symbols.
+    has_lines = in_source_layout and any(map(_is_named_line, block.iterchildren("div")))
 
     def add(text: str | None) -> None:
         nonlocal line_ended
@@ -105,7 +107,8 @@ def _walk_lines(block: etree._Element, removed: Set[etree._Element]) -> str:
     for event, element in walker:
         text = element.tail if element is not block else None
         if event == "start":
-            if element is not block and (element in removed or _is_furniture(element)):
+            is_popup = has_lines and element.getparent() is block and not _is_named_line(element)
+            if element is not block and (is_popup or element in removed or _is_furniture(element)):
                 walker.skip_subtree()
                 continue
             if element.tag == "br":
@@ -129,6 +132,10 @@ def _is_line(element: etree._Element) -> bool:
         return any(sibling is not None and sibling.tag == "code" for sibling in siblings)
     if element.tag in BLOCKS:
         return element.tag not in ("td", "th") and not _is_hover_wrapper(element)
+    return _is_named_line(element)
+
+
+def _is_named_line(element: etree._Element) -> bool:
     return _LINE_CLASS.search(element.get("class", "")) is not None
 
 
