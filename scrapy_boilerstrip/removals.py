@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from enum import Enum
 from typing import Any, Self
 from zlib import crc32
 
@@ -12,6 +13,16 @@ from .errors import OptionError, RemovalsError
 
 FORMAT_VERSION = 1
 _FINGERPRINT = re.compile(r"[0-9a-f]{8}")
+
+
+class Proof(Enum):
+    """What a learned selector's match must show to be removed from inside the content."""
+
+    TEXT = "text"  # that its text recurs
+    ROLE = "role"  # only that it has no words of its own
+
+    def fingerprint(self, selector: str) -> int:
+        return fingerprint(f"{self.value} {selector}")
 
 
 @dataclass(frozen=True)

@@ -77,21 +77,21 @@ def _scored(page: Page, removals: Removals, scorer: Scorer) -> Choice:
 
 def _from_evidence(page: Page, removals: Removals) -> Choice:
     recurring = removals.recurring_text
-    boxes = weigh(page, recurring)
+    left = boxes = weigh(page, recurring)
     fits = fits_layouts(page, removals)
-    # Until the menus are known, as recurring text or by hints, any page looks like a listing.
-    as_listing = page.document.recurring > 0 and is_listing(page)
-    if as_listing:
-        weigh(page, recurring, as_listing=True)
     headline = find_headline(page, boxes)
     best = best_root(boxes)
     prose = best.prose
-    place = learned_root(page, removals, boxes, best)
-    roots = place[1] if place else []
-    drop_learned(page, removals, boxes, roots or [best], headline)
-    drop_hinted(page, boxes, headline, roots)
+    place = None
+    if removals is not _NOTHING_LEARNED:
+        place = learned_root(page, removals, boxes, best)
+        drop_learned(page, removals, boxes, place[1] if place else [best], headline)
+        left = weigh(page, recurring)
+        place = _learned_place(page, removals, left)
+    drop_hinted(page, left, headline, place[1] if place else ())
     left = weigh(page, recurring)
     if place:
+        roots = place[1]
         verdict = Verdict("learned place", f"the site keeps its content in {place[0]}")
     else:
         if is_listing(page) or opens_with_teasers(left, headline):
@@ -103,6 +103,19 @@ def _from_evidence(page: Page, removals: Removals) -> Choice:
     if size < _SHORT_RESULT and size < _SMALL_SHARE * prose:
         return _fall_back(boxes, best, headline, fits)
     return Choice(roots, verdict, fits=fits)
+
+
+def _learned_place(
+    page: Page, removals: Removals, boxes: Sequence[Node]
+) -> tuple[str, list[Node]] | None:
+    if not boxes:
+        return None
+    place = learned_root(page, removals, boxes, best_root(boxes))
+    is_article = place is not None and sum(root.prose for root in place[1]) > _SHORT_RESULT
+    if is_article or not is_listing(page):
+        return place
+    weigh(page, removals.recurring_text, as_listing=True)
+    return learned_root(page, removals, boxes, best_root(boxes))
 
 
 def _fall_back(boxes: Sequence[Node], best: Node, headline: Node | None, fits: bool) -> Choice:

@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from ..page.page import Page
 from ..page.tree import HEADINGS, Node, Verdict
+from .guards import is_pager
 from .weights import own_size
 
 _BY_TAG = {"nav": "navigation", "footer": "footer", "aside": "sidebar", "form": "form"}
@@ -37,6 +38,9 @@ _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 # These describe a state or a topic: `has-sidebar`, `tag-social`, `md:ad-4`.
 _NOT_A_NAME = re.compile(r"(?:^|[-_])(?:has|with|no|is|not|tag|category|without)[-_]|[:\[]")
 _CONTENT_ASIDE = re.compile(r"note|admonition|callout|aside--|tip|warning|topic", re.IGNORECASE)
+# Breadcrumbs: a short line of links with arrows between them.
+_TRAIL = re.compile(r"\s(?:[›»→>]|->|>>)\s")
+_LONGEST_TRAIL = 250
 _NEVER_HINTED = frozenset("html body main pre tr th dt dd".split()) | HEADINGS
 
 # A region with this much of the page's prose is a wrapper with an unlucky name.
@@ -57,9 +61,11 @@ def drop_hinted(
     for box in boxes:
         if box.index <= skip_to or box.dropped or (kind := hint_of(box)) is None or box in holders:
             continue
-        if headline is not None and box.contains(headline) and kind != "navigation":
+        if headline is not None and box.contains(headline) and box.tag != "nav":
             continue
         is_above = headline is not None and box.end < headline.index
+        if kind == "breadcrumbs" and not is_above:
+            continue  # below the headline, it is a path through some program's menus
         if start <= box.index <= end and not (is_above or _is_slight(box, places[0])):
             continue
         if kind == "comments" and not is_above:
@@ -76,15 +82,20 @@ def drop_hinted(
 
 
 def hint_of(box: Node) -> str | None:
-    tag, attrs = box.tag, box.attrs
+    tag = box.tag
     if tag in _NEVER_HINTED:
         return None
     if tag == "header" and not any(
         n.tag in ("article", "main", "section") for n in box.ancestors()
     ):
         return "header"
-    if not attrs:
-        return _BY_TAG.get(tag)
+    kind = _by_attributes(box) if box.attrs else _BY_TAG.get(tag)
+    is_line = kind is None and box.own_links and box.size < _LONGEST_TRAIL
+    return "breadcrumbs" if is_line and len(_TRAIL.findall(box.text)) > 1 else kind
+
+
+def _by_attributes(box: Node) -> str | None:
+    tag, attrs = box.tag, box.attrs
     if (role := attrs.get("role")) in _BY_ROLE:
         return _BY_ROLE[role]
     names = attrs.get("class", "")
@@ -117,7 +128,11 @@ def _is_named_for_heading(box: Node) -> bool:
 
 
 def _is_slight(box: Node, place: Node) -> bool:
-    return (box.prose < 40 or 4 * box.prose < box.size) and 2 * own_size(box) <= own_size(place)
+    return (
+        is_pager(box)
+        or (box.prose < 40 or 4 * box.prose < box.size)
+        and 2 * own_size(box) <= own_size(place)
+    )
 
 
 def _is_thread(page: Page) -> bool:

@@ -1,23 +1,20 @@
 """Applies a site's Removals to one of its pages, without ever taking the page's own content."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 from parsel import Selector
 
 from ..page.page import Page
 from ..page.tree import Node, Verdict, element_text
-from ..removals import Removals, fingerprint
+from ..removals import Removals, Proof
 from .requested import outermost
-from .weights import own_size
+from .guards import are_entries, has_own_words, is_pager
 
-# What a selector matches, if it has this much of the page's own prose or text is its content, whatever was learned.
+# What a selector matches is the content if it has this much of the page's own prose.
 _MOST_PROSE = 0.4
-_MOST_TEXT = 0.5
-# Two sentences that no other page has.
-_PASSAGE = 200
-# A learned place holds the content if it scores this well against the page's best box.
-_PLAUSIBLE = 0.5
+# A learned place holds the content if it has this much of the prose of the page's best box.
+_PLAUSIBLE = 0.75
 
 
 def drop_learned(
@@ -28,37 +25,45 @@ def drop_learned(
     headline: Node | None = None,
 ) -> None:
     """`roots` are where the content seems to be; `boxes` are the weighed ones."""
-    start, end = (roots[0].index, roots[-1].end) if roots else (0, -1)
     live = set(boxes)
-    groups = []
-    for selector in removals.css_selectors_to_remove:
-        matches = page.select(selector)
-        if fingerprint(selector) in removals.learned_selectors:
-            matches = [
-                n for n in matches if not (start <= n.index <= end and n in live and is_passage(n))
+    start, end = (roots[0].index, roots[-1].end) if roots else (0, -1)
+    prose = sum(root.prose for root in roots if root in live)
+    starts = [*roots, headline] if headline else roots
+    holders = {outer for first in starts for outer in (first, *first.ancestors())}
+    doomed = []
+    for matches, verdict, proof in _matches(page, removals):
+        matches = [node for node in matches if node not in holders]
+        weighed = outermost(node for node in matches if node in live)
+        inside = [node for node in weighed if start <= node.index <= end]
+        spared: Sequence[Node] = ()
+        if weighed and are_entries(weighed, page.document):
+            spared = weighed
+        elif sum(node.prose for node in inside if node.score > 0) > _MOST_PROSE * prose:
+            spared = inside
+        elif proof is Proof.TEXT:
+            spared = [
+                node for node in inside if 2 * node.recurring < node.size and not is_pager(node)
             ]
-        groups.append((matches, Verdict("learned selector", f"it matches {selector}")))
+        elif proof is Proof.ROLE:
+            spared = [node for node in inside if has_own_words(page, node, headline)]
+        kept = set(spared)
+        doomed += [(node, verdict) for node in matches if node not in kept]
+    for node, verdict in doomed:
+        node.dropped = node.dropped or verdict
+
+
+def _matches(page: Page, removals: Removals) -> Iterator[tuple[list[Node], Verdict, Proof | None]]:
+    """With each rule, the proof that `learn` asks for. One that a person added yields less readily."""
+    for selector in removals.css_selectors_to_remove:
+        if matches := page.select(selector):
+            verdict = Verdict("learned selector", f"it matches {selector}")
+            proof = (
+                kind for kind in Proof if kind.fingerprint(selector) in removals.learned_selectors
+            )
+            yield matches, verdict, next(proof, None)
     if snippets := _snippets(tuple(removals.html_to_remove)):
         verdict = Verdict("learned snippet", "the same text recurs across the site")
-        groups.append((_matching(page, snippets), verdict))
-    starts = [*roots, headline] if headline else roots
-    holders = {outer for start in starts for outer in (start, *start.ancestors())}
-    prose = sum(root.prose for root in roots if root in live)
-    size = sum(own_size(root) for root in roots if root in live)
-    for matches, verdict in groups:
-        matches = [node for node in matches if node not in holders]
-        inside = outermost(n for n in matches if start <= n.index <= end and n in live)
-        if sum(node.prose for node in inside if node.score > 0) > _MOST_PROSE * prose or (
-            sum(map(own_size, inside)) > _MOST_TEXT * size
-        ):
-            matches = [node for node in matches if not start <= node.index <= end]
-        for node in matches:
-            node.dropped = node.dropped or verdict
-
-
-def is_passage(box: Node) -> bool:
-    """The learner never met such a match, or it would not have written the selector."""
-    return box.score > _PASSAGE and 2 * box.prose > box.size
+        yield _matching(page, snippets), verdict, None
 
 
 def learned_root(

@@ -9,8 +9,9 @@ from ..content.layouts import layout_of
 from ..content.roots import best_root, with_opening
 from ..content.weights import is_listing, weigh
 from ..page.page import Page
-from ..page.tree import Node
+from ..page.tree import HEADINGS, Node
 
+_SENTENCE = 40
 _PRICE = re.compile(r"[$€£¥₪₹₽] ?\d|\d ?[$€£¥₪₹₽円元]")
 
 
@@ -40,7 +41,25 @@ class Evidence:
             (b for b in self.boxes if b.index > start and b.prose and _PRICE.search(b.text)), None
         )
 
-    def is_held_by(self, node: Node) -> bool:
-        return any(
-            inner and node.contains(inner) for inner in (self.root, self.headline, self._price)
-        )
+    @cached_property
+    def _prose(self) -> list[int]:
+        """Where the root has text of its own that is no link and no heading."""
+        found = [
+            box.index
+            for box in self.page.live_boxes(self.root)
+            if box.own_size - box.own_links > _SENTENCE and box.prose and box.tag not in HEADINGS
+        ]
+        return found or [self.root.index, self.root.end]
+
+    @property
+    def first_prose(self) -> int:
+        return self._prose[0]
+
+    @property
+    def last_prose(self) -> int:
+        return self._prose[-1]
+
+    @property
+    def core(self) -> list[Node]:
+        """What no furniture may hold."""
+        return [self.root, self._price] if self._price else [self.root]

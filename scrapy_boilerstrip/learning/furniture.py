@@ -8,8 +8,13 @@ from collections.abc import Sequence
 from statistics import fmean
 from typing import TYPE_CHECKING
 
+from lxml import etree
+from ..content.guards import are_entries, has_own_words, is_pager
+from ..content.hints import hint_of
+from ..content.weights import own_size
 from ..markup.roles import Role, role_of_class
 from ..page.tree import HEADINGS, Node
+from ..removals import Proof
 from .evidence import Evidence
 from .naming import Namer
 
@@ -26,21 +31,24 @@ _LABEL = 40
 _PARTS_OF_TEXT = HEADINGS | frozenset(
     "pre li dt dd dl tr th td tbody thead caption summary figcaption blockquote".split()
 )
-# What may vary in a fixed region of the content: a date, or "12 comments".
-_COUNTER = 20
+_MOSTLY_LINKS = 0.7
+# On this share of pages a match may look like content; `convert` spares it there.
+_DOUBTS = 0.3
 # If this many of its matches recur, a selector's other links are the same furniture.
 _NEARLY_ALL = 0.6
 # A breadcrumb or a pager is short, and this share of its words is the same on every page.
 _LARGEST_STRIP = 600
 _FIXED_WORDS = 0.4
+_TEXT_BESIDE_LINKS = etree.XPath(".//text()[not(ancestor::a)]")
+_NAMED = re.compile(r"(?:[#.][^ :]+|\]|\b(?:nav|aside|header|footer))$")
 _WORD = re.compile(r"[\u3040-\u9fff]|[^\W\d]+")
 
 
 def furniture_selectors(
     sample: Sequence[Evidence], namer: Namer, options: LearnOptions
-) -> list[str]:
+) -> dict[str, Proof]:
     """Each page's `removed` is filled with what the selectors match."""
-    found = []
+    found = {}
     tried: set[str] = set()
     for each in sample:
         skip_to = -1
@@ -50,8 +58,8 @@ def furniture_selectors(
             is_entry = box.titles and box.parent and _is_row_of_teasers(box.parent)
             if box not in each.removed and not is_entry and _may_be_furniture(box, each):
                 for selector in namer.selectors(box):
-                    if selector not in tried and _is_furniture(selector, sample, options):
-                        found.append(selector)
+                    if selector not in tried and (proof := _judge(selector, sample, options)):
+                        found[selector] = proof
                         for other in sample:
                             other.removed.update(other.matches(selector))
                         break
@@ -59,7 +67,7 @@ def furniture_selectors(
             # A teaser's parts are never judged: on a listing the same parts are the content.
             if box in each.removed or is_entry:
                 skip_to = box.end
-    return sorted(found)
+    return found
 
 
 def _is_row_of_teasers(box: Node) -> bool:
@@ -67,7 +75,7 @@ def _is_row_of_teasers(box: Node) -> bool:
 
 
 def _may_be_furniture(box: Node, each: Evidence) -> bool:
-    if each.is_held_by(box):
+    if any(box.contains(part) for part in (*each.core, each.headline) if part):
         return False
     if not each.root.contains(box):
         return box.recurring > 0 or box.links > 0
@@ -95,39 +103,55 @@ def _is_part_of_text(box: Node) -> bool:
     return has_code or role in (Role.ADMONITION, Role.TITLE, Role.CODE, Role.FORMULA)
 
 
-def _is_furniture(selector: str, sample: Sequence[Evidence], options: LearnOptions) -> bool:
-    found = []
+def _judge(selector: str, sample: Sequence[Evidence], options: LearnOptions) -> Proof | None:
+    """None if the selector's matches are not furniture."""
+    found, doubts = {}, 0.0
     for each in sample:
         matches = each.matches(selector)
         if len(matches) > options.max_selector_matches_per_page:
-            return False
-        if any(map(each.is_held_by, matches)):
-            return False
-        if matches:
-            found.append((each, matches))
-    if len(found) < 2:
-        return False
-    inside = [each for each, matches in found if any(map(each.root.contains, matches))]
-    if inside:
-        places = {each.place for each in inside}
-        alike = sum(each.place in places for each in sample)
-        are_teasers = all(
-            _leads_away(n) and n.recurring and n.size > 100 for _, matches in found for n in matches
-        )
-        if len(found) < (_SOME_PAGES if are_teasers else _MOST_PAGES) * alike or len(found) < min(
-            3, len(sample)
-        ):
-            return False
-    fixed = _fixed_words([matches for _, matches in found])
-    recurring = {node for each, matches in found for node in matches if _recurs(node, each, fixed)}
-    if len(recurring) >= _NEARLY_ALL * sum(len(matches) for _, matches in found):
-        recurring.update(n for _, matches in found for n in matches if 3 * n.links > n.size)
-    ratios = [fmean(node in recurring for node in matches) for _, matches in found]
+            return None
+        if any(node.contains(part) for node in matches for part in each.core):
+            return None
+        if each.headline and any(node.contains(each.headline) for node in matches):
+            doubts += 0.5
+        elif _look_like_content(matches, each):
+            doubts += 1 if len(matches) == 1 or each.is_listing else len(sample)
+        elif matches:
+            found[each] = matches
+        if doubts > _DOUBTS * len(sample):
+            return None
+    if len(found) < max(2, doubts / _DOUBTS - doubts):
+        return None
+    inside = [each for each, matches in found.items() if any(map(each.root.contains, matches))]
+    if inside and not _is_part_of_template(found, inside, sample):
+        return None
+    fixed = _fixed_words(list(found.values()))
+    nodes = {node: _recurs(node, each, fixed) for each in found for node in found[each]}
+    if fmean(nodes.values()) >= _NEARLY_ALL:
+        nodes.update((node, True) for node in nodes if 3 * node.links > node.size)
+    ratios = [fmean(nodes[node] for node in matches) for matches in found.values()]
+    if (
+        min(ratios) < options.min_selector_per_page_stable_ratio
+        or fmean(ratios) < options.min_selector_average_stable_ratio
+    ):
+        return None
+    is_named = _NAMED.search(selector) is not None
     return (
-        min(ratios) >= options.min_selector_per_page_stable_ratio
-        and fmean(ratios) >= options.min_selector_average_stable_ratio
-        and not any(_are_content(matches, each) for each, matches in found)
+        Proof.ROLE
+        if inside and is_named and any(n.links or not n.recurring for n in nodes)
+        else Proof.TEXT
     )
+
+
+def _is_part_of_template(
+    found: dict[Evidence, list[Node]], inside: list[Evidence], sample: Sequence[Evidence]
+) -> bool:
+    nodes = [node for matches in found.values() for node in matches]
+    templates = {(each.place, each.is_listing) for each in inside}
+    alike = sum((each.place, each.is_listing) in templates for each in sample)
+    are_teasers = all(_leads_away(node) and node.recurring and node.size > 100 for node in nodes)
+    share = _SOME_PAGES if are_teasers else _MOST_PAGES
+    return len(found) >= max(share * alike, min(3, len(sample)))
 
 
 def _fixed_words(matches_by_page: Sequence[Sequence[Node]]) -> set[str]:
@@ -147,35 +171,45 @@ def _words(node: Node) -> list[str]:
 
 def _recurs(node: Node, each: Evidence, fixed: set[str]) -> bool:
     """Whole blocks recur, or fixed words around links, or the role: links to other pages."""
-    is_stable = node.recurring >= _STABLE * node.size
     is_inside = each.root.contains(node)
-    if is_stable and not is_inside:
-        return True
     if is_inside and not _may_be_furniture(node, each):
         return False
-    if (is_stable and node.prose <= _COUNTER) or _asks_for_input(node):
-        return True
-    if 5 * node.links > node.size and _varies_only_around_links(node, each):
-        words = _words(node)
-        if sum(word in fixed for word in words) > _FIXED_WORDS * len(words):
-            return True
-    return is_inside and _leads_away(node) and not each.is_listing
-
-
-def _varies_only_around_links(node: Node, each: Evidence) -> bool:
-    """A pager may name its neighbours beside its links; other text there is the page's own."""
     if (
-        sum(box.prose for box in each.page.live_boxes(node) if not box.links and not box.boxes)
-        <= _COUNTER
+        node.recurring >= _STABLE * node.size
+        or is_pager(node)
+        or (is_inside and _asks_for_input(node))
     ):
         return True
-    return any(
-        a.get("rel") in ("prev", "next") or a.get("accesskey") for a in node.element.iter("a")
+    if 5 * node.links <= node.size:
+        return is_inside and _leads_away(node) and not each.is_listing
+    words = _words(node)
+    if sum(word in fixed for word in words) > _FIXED_WORDS * len(words):
+        return True
+    is_above = each.headline is not None and node.end < each.headline.index
+    is_menu = node.links > _MOSTLY_LINKS * node.size and 5 * node.recurring > node.size
+    if is_above or (is_menu and (not is_inside or hint_of(node) or node.end < each.first_prose)):
+        return True
+    is_closing_line = node.index > each.last_prose and _is_fixed_frame(node, fixed)
+    return (
+        is_inside
+        and not each.is_listing
+        and (is_closing_line or (_leads_away(node) and node.size < each.root.prose))
     )
 
 
+def _is_fixed_frame(node: Node, fixed: set[str]) -> bool:
+    """Such as "Previous: … Next: …". Under a heading or in a list, links are a "See also"."""
+    if (
+        node.size > _LARGEST_STRIP
+        or next(node.element.iter(*HEADINGS, "li", "td"), None) is not None
+    ):
+        return False
+    words = _WORD.findall(" ".join(_TEXT_BESIDE_LINKS(node.element)))
+    return sum(word in fixed for word in words) > _MOSTLY_LINKS * len(words)
+
+
 def _leads_away(node: Node) -> bool:
-    if max(node.links, node.teasers) < 0.7 * node.size or not node.titles:
+    if max(node.links, node.teasers) < _MOSTLY_LINKS * node.size or not node.titles:
         return False
     if "class" not in node.attrs and "id" not in node.attrs:
         return False  # a writer's own list of links
@@ -183,8 +217,13 @@ def _leads_away(node: Node) -> bool:
     return sum("#" not in target for target in targets) > 1
 
 
-def _are_content(matches: Sequence[Node], each: Evidence) -> bool:
+def _look_like_content(matches: Sequence[Node], each: Evidence) -> bool:
     inside = [node for node in matches if each.root.contains(node)]
-    if each.is_listing and 4 * sum(node.size for node in inside) > each.root.size:
-        return True
-    return sum(max(node.score, 0) for node in inside) > max(0.15 * each.root.prose, 200)
+    if not each.is_listing:
+        return any(has_own_words(each.page, node, each.headline) for node in inside)
+    start = each.headline.index if each.headline else 0
+    return are_entries(inside, each.root) or any(
+        node.titles or own_size(node) > _LABEL
+        for node in inside
+        if node.index > start and not is_pager(node) and not hint_of(node)
+    )

@@ -9,7 +9,7 @@ from ..errors import BoilerstripError, TooFewPagesError
 from ..options import LearnOptions, given_or_default
 from ..page.page import Page
 from ..page.source import PageOrPair, pairs
-from ..removals import Removals, fingerprint
+from ..removals import Removals
 from .evidence import Evidence
 from .furniture import furniture_selectors
 from .naming import Namer
@@ -44,5 +44,7 @@ def _learn(pages: Sequence[Page], options: LearnOptions) -> Removals:
     places = content_selectors(sample, namer)
     selectors = furniture_selectors(sample, namer, options)
     layouts = frozenset(name for each in sample for name in each.layout)
-    learned = frozenset(map(fingerprint, selectors))
-    return Removals(selectors, snippets(sample, options), places, recurring, layouts, learned)
+    learned = frozenset(proof.fingerprint(selector) for selector, proof in selectors.items())
+    return Removals(
+        sorted(selectors), snippets(sample, options), places, recurring, layouts, learned
+    )
