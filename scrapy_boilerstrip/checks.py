@@ -52,6 +52,12 @@ def seconds(name: str, value: object) -> None:
         raise refusal(name, "a number of seconds above 0", value)
 
 
+def implements(name: str, value: object, protocol: Any) -> None:
+    if isinstance(value, type) or not isinstance(value, protocol):
+        methods = " and ".join(method for method in vars(protocol) if not method.startswith("_"))
+        raise refusal(name, f"an object with the methods {methods}", value)
+
+
 def imported(name: str, path: str) -> Any:
     try:
         return pkgutil.resolve_name(path)

@@ -1,16 +1,130 @@
-from .content.choice import choose
+"""One page's way from HTML to Markdown."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from .collector import paused_collector
+from .content.choice import Choice, choose
+from .content.menus import MenuFilter
+from .content.scorer import Scorer
+from .deadline import time_limit
+from .errors import BoilerstripError, ConversionError
 from .markup.renderers import find_renderer
 from .markup.writer import clean_html
-from .options import ConvertOptions
+from .notices import Event, Notice
+from .options import ConvertOptions, given_or_default
+from .page import metadata
+from .page.active import active_content
 from .page.page import Page
+from .page.source import PageInput, read
 from .result import ConvertResult
 
+# "Loading…" or "You need to enable JavaScript to run this app" is all that a shell says.
+_SHELL_TEXT = 100
 
-def convert(page, options=None, *, url=None):
-    options = options or ConvertOptions()
-    with Page(page, url, options) as p:
-        c = choose(p, options, None)
-        html = clean_html(p, c.roots, links=options.include_links, images=options.include_images)
-    return ConvertResult(
-        find_renderer(options.renderer)(html), html=html, warnings=[n.message for n in c.notices]
+
+@dataclass(frozen=True)
+class Conversion:
+    """A result with what the Processor and the plugin need to know about it."""
+
+    result: ConvertResult
+    notices: list[Notice]
+    fits: bool
+    page_bytes: int
+
+
+def convert(
+    page: PageInput, options: ConvertOptions | None = None, *, url: str | None = None
+) -> ConvertResult:
+    """Turn the content of one page into Markdown."""
+    return run(page, url, given_or_default(options, ConvertOptions)).result
+
+
+def run(
+    page: PageInput,
+    url: str | None,
+    options: ConvertOptions,
+    scorer: Scorer | None = None,
+    audits: bool = False,
+) -> Conversion:
+    with paused_collector():
+        return _run(page, url, options, scorer, audits)
+
+
+def _run(
+    page: PageInput, url: str | None, options: ConvertOptions, scorer: Scorer | None, audits: bool
+) -> Conversion:
+    with judged(page, url, options, scorer) as (parsed, choice):
+        return conversion_of(parsed, choice, options, audits)
+
+
+@contextmanager
+def judged(
+    page: PageInput, url: str | None, options: ConvertOptions, scorer: Scorer | None
+) -> Iterator[tuple[Page, Choice]]:
+    """The page with its verdicts, within the time limit."""
+    try:
+        with time_limit(options.timeout):
+            source = read(page, url, options)
+            if not (scorer or options.content_selectors or options.use_text_density_filter):
+                menus = MenuFilter(options.removals)
+                with Page(source, options.max_depth, menus) as parsed:
+                    choice = choose(parsed, options, None, menus.has_known_menu)
+                    if not menus.may_be_content(choice.roots):
+                        yield parsed, choice
+                        return
+            with Page(source, options.max_depth) as parsed:
+                yield parsed, choose(parsed, options, scorer, False)
+    except BoilerstripError:
+        raise
+    except Exception as error:  # a user's renderer or scorer, or a lack of memory
+        raise ConversionError(f"cannot convert the page: {error!r}") from error
+
+
+def conversion_of(
+    page: Page, choice: Choice, options: ConvertOptions, audits: bool = False
+) -> Conversion:
+    html = clean_html(
+        page, choice.roots, links=options.include_links, images=options.include_images
     )
+    content = find_renderer(options.renderer)(html)
+    if not isinstance(content, str):
+        raise ConversionError(f"the renderer returned {type(content).__name__}, not a string")
+    notices = [*choice.notices, *_notices(page, html)]
+    result = ConvertResult(
+        content=content.strip("\n"),
+        title=page.title,
+        lang=metadata.language(page),
+        canonical_url=metadata.canonical_url(page),
+        meta=metadata.meta_map(page),
+        link=metadata.link_map(page, options.link_rel_tokens_to_remove),
+        warnings=[notice.message for notice in notices],
+        html=html,
+        url=page.source.url,
+    )
+    if audits:
+        notices += active_content(choice.roots)
+    return Conversion(result, notices, choice.fits, page.source.size)
+
+
+def _notices(page: Page, html: str) -> Iterator[Notice]:
+    if page.source.encoding_problem:
+        yield Notice(Event.ENCODING, page.source.encoding_problem)
+    if len(html) < _SHELL_TEXT and _is_shell(page):
+        message = "the page is an empty JavaScript shell: render it in a browser first"
+        yield Notice(Event.SHELL, message)
+    elif not html:
+        yield Notice(Event.EMPTY, "the page is empty: it has no content to convert")
+
+
+def _is_shell(page: Page) -> bool:
+    """It has a script, and a place that waits to be filled or a plea to enable scripts."""
+    if not page.by_tag["script"]:
+        return False
+    has_mount = any(
+        ("id" in node.attrs or "-" in node.tag) and node.end - node.index < 3
+        for node in page.nodes
+        if node.tag in ("div", "main") or "-" in node.tag
+    )
+    return has_mount or bool(page.by_tag["noscript"]) or not page.document.full_text()

@@ -38,7 +38,10 @@ class Choice:
     fits: bool = True  # whether the page is of a kind that the removals were learned from
 
 
-def choose(page: Page, options: ConvertOptions, scorer: Scorer | None) -> Choice:
+def choose(
+    page: Page, options: ConvertOptions, scorer: Scorer | None, has_known_menu: bool
+) -> Choice:
+    """`has_known_menu`: recurring text was dropped already, while the page was read."""
     drop_requested(page, options)
     requested = requested_content(page, options.content_selectors)
     drop_hidden(page, keep=requested[1] if requested else ())
@@ -47,7 +50,11 @@ def choose(page: Page, options: ConvertOptions, scorer: Scorer | None) -> Choice
         return _as_requested(page, removals, *requested)
     if scorer is None and options.use_text_density_filter:
         scorer = TextDensityScorer()
-    choice = _from_evidence(page, removals) if scorer is None else _scored(page, removals, scorer)
+    choice = (
+        _from_evidence(page, removals, has_known_menu)
+        if scorer is None
+        else _scored(page, removals, scorer)
+    )
     if options.content_selectors:
         tried = ", ".join(options.content_selectors)
         message = f"no content selector matched ({tried}), so the content was chosen automatically"
@@ -75,10 +82,10 @@ def _scored(page: Page, removals: Removals, scorer: Scorer) -> Choice:
     return Choice(best_scored(page, scorer), verdict, fits=fits)
 
 
-def _from_evidence(page: Page, removals: Removals) -> Choice:
+def _from_evidence(page: Page, removals: Removals, has_known_menu: bool) -> Choice:
     recurring = removals.recurring_text
     left = boxes = weigh(page, recurring)
-    fits = fits_layouts(page, removals)
+    fits = fits_layouts(page, removals, has_known_menu)
     headline = find_headline(page, boxes)
     best = best_root(boxes)
     prose = best.prose
@@ -120,7 +127,7 @@ def _learned_place(
 
 def _fall_back(boxes: Sequence[Node], best: Node, headline: Node | None, fits: bool) -> Choice:
     """Take back every guess in and around the box that scored best before any was made."""
-    inner = [node for box in boxes if best.contains(box) for node in box.children()]
+    inner = [n for box in boxes if best.contains(box) for n in box.children() if n.parts]
     for node in (best, *best.ancestors(), *inner):
         if node.dropped and node.dropped.rule in _GUESSES:
             node.dropped = None

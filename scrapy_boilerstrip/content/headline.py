@@ -19,13 +19,14 @@ _SHORTEST_FACT = 30
 
 def find_headline(page: Page, boxes: Sequence[Node]) -> Node | None:
     """The heading that the title repeats, else the first `h1` that is the page's own."""
-    title = _letters(page.title or "")
+    spelled = page.title or ""
+    title = _letters(spelled)
     best, best_rank = None, 0.0
     for box in boxes:
         is_heading = box.tag in HEADINGS
         if not (is_heading or title) or not 0 < box.size < _LONGEST:
             continue
-        if not is_heading and (box.own_links or not 6 < box.own_size < 2 * len(title) + 40):
+        if not is_heading and (box.own_links or box.own_size < 7 or box.text[:4] not in spelled):
             continue
         if box.recurring == box.size:
             continue
@@ -33,7 +34,7 @@ def find_headline(page: Page, boxes: Sequence[Node]) -> Node | None:
         letters = _letters(text)
         share = len(letters) / len(title) if letters and letters in title else 0
         if is_heading and title and not share and box.tag in ("h1", "h2"):
-            share = _shared_words(text, page.title or "")
+            share = _shared_words(text, spelled)
         if is_heading:
             rank = share + (box.tag == "h1") * 0.45 + (share > 0.2) * 0.4 - 0.2 * (box.links > 0)
         else:

@@ -94,6 +94,19 @@ def hint_of(box: Node) -> str | None:
     return "breadcrumbs" if is_line and len(_TRAIL.findall(box.text)) > 1 else kind
 
 
+def hint_of_names(node: Node) -> str | None:
+    """What can be told before the node's children are read."""
+    tag, attrs = node.tag, node.attrs
+    if tag in _NEVER_HINTED:
+        return None
+    return (
+        _BY_ROLE.get(attrs.get("role", ""))
+        or _BY_TAG.get(tag)
+        or _kind_of_names(attrs.get("class", ""))
+        or (_kind_of_names(attrs["id"]) if "id" in attrs and tag != "section" else None)
+    )
+
+
 def _by_attributes(box: Node) -> str | None:
     tag, attrs = box.tag, box.attrs
     if (role := attrs.get("role")) in _BY_ROLE:
@@ -109,11 +122,14 @@ def _by_attributes(box: Node) -> str | None:
 
 @lru_cache(maxsize=16384)
 def _kind_of_names(names: str) -> str | None:
-    for name in names.split():
-        if not _NOT_A_NAME.search(name):
-            for word in _WORD.findall(name):
-                if kind := _BY_WORD.get(word.lower()):
-                    return kind
+    return next(filter(None, map(_kind_of_name, names.split())), None)
+
+
+@lru_cache(maxsize=16384)
+def _kind_of_name(name: str) -> str | None:
+    for word in _WORD.findall(name):
+        if kind := _BY_WORD.get(word.lower()):
+            return None if _NOT_A_NAME.search(name) else kind
     return None
 
 

@@ -22,8 +22,8 @@ def layout_of(page: Page) -> Iterator[set[int]]:
             yield {fingerprint(f"{box.tag}.{name}") for name in names}
 
 
-def fits_layouts(page: Page, removals: Removals) -> bool:
+def fits_layouts(page: Page, removals: Removals, has_known_menu: bool = False) -> bool:
     if not removals.recurring_text:
         return True
     is_known = (not names.isdisjoint(removals.layouts) for names in layout_of(page))
-    return page.document.recurring > 0 and all(is_known)
+    return (has_known_menu or page.document.recurring > 0) and all(is_known)

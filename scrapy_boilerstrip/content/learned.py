@@ -7,9 +7,9 @@ from parsel import Selector
 
 from ..page.page import Page
 from ..page.tree import Node, Verdict, element_text
-from ..removals import Removals, Proof
-from .requested import outermost
+from ..removals import Proof, Removals
 from .guards import are_entries, has_own_words, is_pager
+from .requested import outermost
 
 # What a selector matches is the content if it has this much of the page's own prose.
 _MOST_PROSE = 0.4

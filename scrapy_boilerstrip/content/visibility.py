@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import accumulate
 
 from ..page.page import Page
 from ..page.tree import Node, Verdict, element_text
@@ -15,6 +16,7 @@ _FOR_SCREEN_READERS = re.compile(
     r"assistive-text|offscreen)(?:\s|$)",
     re.IGNORECASE,
 )
+_MAY_HIDE = re.compile("hid|sr-only|screen|invisible|assistive|d-none")  # far quicker than those
 _HIDING_CLASS = re.compile(r"(?:^|\s)(?:hidden|hide|d-none)(?:\s|$)")
 _SHOWN_WHEN_WIDE = re.compile(r"(?:sm|md|lg|xl)[:-](?:block|flex|grid|inline|table)")
 _REVEALED = re.compile(
@@ -26,7 +28,14 @@ _MOST_HIDDEN = 0.6
 
 
 def drop_hidden(page: Page, keep: Sequence[Node] = ()) -> None:
-    hidden = [node for node in page.nodes if node.attrs and _is_hidden(node)]
+    hidden = [
+        node
+        for node in page.nodes
+        if (attrs := node.attrs)
+        and ("style" in attrs or "hidden" in attrs or "aria-hidden" in attrs)
+        and _is_hidden(node)
+    ]
+    hidden += (node for names, nodes in page.by_class.items() if _hides(names) for node in nodes)
     hidden += (node for node in page.by_tag["dialog"] if "open" not in node.attrs)
     hidden += (node for node in page.by_tag["noscript"] if _text_size(node))
     if not hidden:
@@ -37,9 +46,9 @@ def drop_hidden(page: Page, keep: Sequence[Node] = ()) -> None:
         for node in page.by_tag[tag]
         for name in node.attrs.get("aria-controls", "").split()
     }
-    sizes = [0]  # running totals, so that any subtree's size is one subtraction
-    for node in page.nodes:
-        sizes.append(sizes[-1] + (node.own_size - node.own_links if node.is_box else 0))
+    # Running totals, so that any subtree's size is one subtraction.
+    plain = [node.own_size - node.own_links if node.is_box else 0 for node in page.nodes]
+    sizes = [0, *accumulate(plain)]
     kept = {outer for node in keep for outer in (node, *node.ancestors())}
     for node in hidden:
         size = sizes[node.end + 1] - sizes[node.index]
@@ -54,13 +63,13 @@ def _is_hidden(node: Node) -> bool:
         return attrs["hidden"] != "until-found"
     if "style" in attrs and _HIDING_STYLE.search(attrs["style"]):
         return True
-    if "class" in attrs and _hides(attrs["class"]):
-        return True
     return attrs.get("aria-hidden") == "true" and node.tag != "img" and not _is_only_copy(node)
 
 
 @lru_cache(maxsize=8192)
 def _hides(names: str) -> bool:
+    if not _MAY_HIDE.search(names.lower()):
+        return False
     if _FOR_SCREEN_READERS.search(names):
         return True
     return _HIDING_CLASS.search(names) is not None and not _SHOWN_WHEN_WIDE.search(names)
@@ -68,6 +77,8 @@ def _hides(names: str) -> bool:
 
 def _is_only_copy(node: Node) -> bool:
     """Words hidden from screen readers because an `sr-only` twin speaks them."""
+    if not node.parts:
+        return False
     twins = (node.element.getprevious(), node.element.getnext())
     return any(
         twin is not None and _FOR_SCREEN_READERS.search(str(twin.get("class"))) for twin in twins
@@ -76,7 +87,8 @@ def _is_only_copy(node: Node) -> bool:
 
 def _can_be_revealed(node: Node, controlled: set[str]) -> bool:
     attrs = node.attrs
-    if node.tag == "math" or (len(node.element) == 1 and node.element[0].tag == "math"):
+    first = node.parts[0] if node.parts else None
+    if node.tag == "math" or (isinstance(first, Node) and first.tag == "math"):
         return True
     if not node.is_box or node.tag in ("noscript", "dialog", "nav"):
         return False

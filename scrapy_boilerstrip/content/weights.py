@@ -28,7 +28,7 @@ def weigh(page: Page, recurring: Set[int], *, as_listing: bool = False) -> list[
 
     On a listing, links and teasers that are new to the site are the content.
     """
-    boxes = list(page.live_boxes())
+    boxes = page.live_boxes()
     for box in reversed(boxes):
         size, links = box.own_size, box.own_links
         repeated = titles = teasers = 0

@@ -9,6 +9,7 @@ from statistics import fmean
 from typing import TYPE_CHECKING
 
 from lxml import etree
+
 from ..content.guards import are_entries, has_own_words, is_pager
 from ..content.hints import hint_of
 from ..content.weights import own_size

@@ -3,20 +3,15 @@
 import re
 from typing import Any
 
-from bs4 import BeautifulSoup, NavigableString, Tag
+from bs4 import NavigableString, Tag
 from markdownify import MarkdownConverter as BaseConverter
 
 from ..deadline import check_deadline
 from .escaping import ready_for_markdown
+from .soup import soup_of
 
 _BACKTICKS = re.compile("`+")
 _LINE_START = re.compile(r"\n(?=[^\n])")
-
-
-class _Soup(BeautifulSoup):
-    def pushTag(self, tag: Tag) -> None:
-        check_deadline()
-        super().pushTag(tag)
 
 
 class MarkdownConverter(BaseConverter):
@@ -32,12 +27,12 @@ class MarkdownConverter(BaseConverter):
         return self.convert(html)
 
     def convert(self, html: str) -> str:
-        soup = _Soup(f"<body>{ready_for_markdown(html)}", "lxml", multi_valued_attributes=None)
-        return self.process_tag(soup.body or soup, set()).strip("\n")
+        return self.process_tag(soup_of(ready_for_markdown(html)), set()).strip("\n")
 
     def process_tag(self, node: Tag, parent_tags: set[str]) -> str:
         """Replaces markdownify's whitespace analysis, most of its cost: clean HTML needs none."""
-        check_deadline()
+        if len(node.contents) > 4:
+            check_deadline()
         inner_tags = parent_tags if node.name in parent_tags else parent_tags | {node.name}
         pieces: list[str] = []
         for child in node.contents:

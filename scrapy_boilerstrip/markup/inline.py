@@ -9,13 +9,14 @@ SOFT_SPACE = "\1"  # becomes a space only where two words would otherwise be glu
 
 _TAGS = "(?:em|strong|del|code|sub|sup|a)"
 _OPEN = r'<(?:em|strong|del|code|sub|sup|a href="[^"]*")>'
-_UNTIDY = re.compile(rf"{_OPEN}(?:[ \0]|</)|[ \0]</|</(\w+)><\1>")
-_SPACE_AFTER_OPENING = re.compile(rf"((?:{_OPEN})+)([ \0]+)")
+# Every branch starts with `<`, so that the text between tags is skipped in C.
+_UNTIDY = re.compile(rf"<(?:{_OPEN[1:]}(?:[ \0]|</)|/(?:(?<=[ \0]</)|(\w+)><\1>))")
+_SPACE_AFTER_OPENING = re.compile(rf"({_OPEN}(?:{_OPEN})*)([ \0]+)")
 _SPACE_BEFORE_CLOSING = re.compile(rf"(?<![ \0])([ \0]+)((?:</{_TAGS}>)+)")
 _EMPTY_OR_REOPENED = re.compile(rf"{_OPEN}</{_TAGS}>|</(em|strong|del|code)><\1>")
-_SPACES = re.compile(" {2,}")
 _BREAKS = re.compile(r" ?\0[ \0]*")
-_GLUED = re.compile(rf"(\w(?:</{_TAGS}>)*)\x01+(?=(?:{_OPEN})*\w)")
+_BEFORE_WORD = re.compile(rf"\x01+(?=(?:{_OPEN})*\w)")
+_ENDS_IN_WORD = re.compile(rf"\w(?:</{_TAGS}>)*\Z")
 _INVISIBLE = re.compile(r"[\x02-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\ufeff\ufffe\uffff]")
 _AWKWARD_IN_URL = re.compile(r'[\s<>"`|\\()&]')
 _BALANCED = re.compile(r"[^()]*(?:\([^()]*\)[^()]*)*")
@@ -44,20 +45,35 @@ def tidy(run: str) -> str:
     run = " ".join(run.split())
     is_plain = run.isprintable()
     if not is_plain:
-        run = _INVISIBLE.sub("", run)
         if SOFT_SPACE in run:
-            run = _GLUED.sub(r"\1 ", run).replace(SOFT_SPACE, "")
+            run = _BEFORE_WORD.sub(_space_if_glued, run).replace(SOFT_SPACE, "")
+        if not run.isprintable():
+            run = _INVISIBLE.sub("", run)
     while "</" in run and _UNTIDY.search(run):
         is_plain = False
         before = run
-        run = _SPACE_AFTER_OPENING.sub(r"\2\1", run)
-        run = _SPACE_BEFORE_CLOSING.sub(r"\2\1", run)
-        run = _EMPTY_OR_REOPENED.sub("", run)
+        run = _SPACE_AFTER_OPENING.sub(_swap, run)
+        if " </" in run or "\0</" in run:
+            run = _SPACE_BEFORE_CLOSING.sub(_swap, run)
+        if "><" in run:
+            run = _EMPTY_OR_REOPENED.sub("", run)
         if run == before:
             break
     if is_plain:
         return run
-    return _BREAKS.sub(BREAK, _SPACES.sub(" ", run)).strip(" \0").replace(BREAK, "<br>")
+    run = " ".join(run.split())
+    return _BREAKS.sub(BREAK, run).strip(" \0").replace(BREAK, "<br>") if BREAK in run else run
+
+
+def _swap(match: re.Match[str]) -> str:
+    return match[2] + match[1]
+
+
+def _space_if_glued(match: re.Match[str]) -> str:
+    run, start = match.string, match.start()
+    if run.endswith(">", 0, start):
+        return " " if _ENDS_IN_WORD.search(run, max(start - 48, 0), start) else ""
+    return " " if run[start - 1 : start].isalnum() else ""
 
 
 class Run:

@@ -32,6 +32,12 @@ _CLASS_ROLES = {
     ),
     Role.COPY_CONTROL: re.compile(r"(?:^|[\s_-])copy(?:[\s_-]|b|$)|clipboard", re.IGNORECASE),
 }
+# Rules out most classes at a tenth of the cost of the patterns above.
+_MAY_HAVE_ROLE = re.compile(
+    r"[\s_-](?:katex|mwe|math|arithm|mjx|formula|latex|tex\b|admon|callout|alert|custom-b|aside|"
+    r"note|tip|warning|caution|important|fragment|highlight|syntax|code|cm-|hljs|crayon|view-l|"
+    r"material|icon|fa[srb]?\b|glyph|octicon|copy|clip)"
+)
 _PERMALINK_MARKS = "¶#§🔗⚓◆∞\u200b\ufe0e\ufe0f "
 _PERMALINK_CLASS = re.compile(r"headerlink|permalink|hash-link|anchor", re.IGNORECASE)
 _PERMALINK_WORDS = re.compile(r"(?:perma)?link(?: to .*)?|anchor|section titled.*", re.IGNORECASE)
@@ -39,6 +45,8 @@ _PERMALINK_WORDS = re.compile(r"(?:perma)?link(?: to .*)?|anchor|section titled.
 
 @lru_cache(maxsize=4096)
 def role_of_class(names: str) -> Role | None:
+    if not _MAY_HAVE_ROLE.search(" " + names.lower()):
+        return None
     return next((role for role, pattern in _CLASS_ROLES.items() if pattern.search(names)), None)
 
 

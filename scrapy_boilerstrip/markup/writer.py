@@ -24,6 +24,7 @@ _FORMATS = {
     "sup": "sup",
 }
 _PLAIN = frozenset("abbr acronym bdi bdo big font ins mark nobr small span time u wbr".split())
+_PARAGRAPHS = frozenset({"div", "p", "section"})
 _BLOCK_STYLE = re.compile(r"display\s*:\s*(?:block|flex|grid|list-item|table)", re.IGNORECASE)
 _TEX_SCRIPT = re.compile("mathjax|katex", re.IGNORECASE)
 
@@ -82,6 +83,8 @@ class _Writer:
         if node.tag in _PLAIN:
             return iter(node.parts)
         if node.tag in BLOCKS:
+            if len(node.boxes) == len(node.parts) == 1 and node.boxes[0].tag in _PARAGRAPHS:
+                return iter(node.parts)  # a mere wrapper
             return self._blocks.paragraph(node.parts)
         return iter((SOFT_SPACE, *node.parts, SOFT_SPACE))
 

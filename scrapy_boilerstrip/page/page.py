@@ -4,28 +4,23 @@ from __future__ import annotations
 
 from collections import defaultdict
 from functools import cached_property
-from typing import TYPE_CHECKING, Self
+from typing import Self
 
 from lxml import etree
 
 from . import tree
+from .building import EarlyVerdict, build
 from .css import SimpleSelector, select_elements
-from .source import PageInput, document_roots, read
+from .source import Source, document_roots
 from .tree import Node
 from .urls import Resolver
 
-if TYPE_CHECKING:
-    from collections.abc import Iterator
-
-    from ..options import PageOptions
-
 
 class Page:
-    def __init__(self, page: PageInput, url: str | None, options: PageOptions) -> None:
-        self.source = read(page, url, options)
-        self.nodes = tree.build(self.source.root, options.max_depth)
+    def __init__(self, source: Source, max_depth: int, early: EarlyVerdict | None = None) -> None:
+        self.source = source
+        self.nodes, self.by_tag, self.by_class = build(source.root, max_depth, early)
         self.document = self.nodes[0]
-        self.boxes = [node for node in self.nodes if node.is_box]
         # What the user's selectors removed. Code blocks and maths have no nodes inside.
         self.removed_elements: set[etree._Element] = set()
 
@@ -38,11 +33,8 @@ class Page:
             node.parent = None
 
     @cached_property
-    def by_tag(self) -> defaultdict[str, list[Node]]:
-        index = defaultdict(list)
-        for node in self.nodes:
-            index[node.tag].append(node)
-        return index
+    def boxes(self) -> list[Node]:
+        return [node for node in self.nodes if node.is_box]
 
     @cached_property
     def by_id(self) -> dict[str, Node]:
@@ -66,32 +58,46 @@ class Page:
         """The matches that have a node, in document order."""
         simple = SimpleSelector.parse(selector)
         if simple is not None:
-            return [node for node in self._by_name.get(simple.name, ()) if simple.matches(node)]
+            return [node for node in self._named(simple.name) if simple.matches(node)]
         return [node for node in map(self.by_element.get, self.elements(selector)) if node]
 
-    def live_boxes(self, root: Node | None = None) -> Iterator[Node]:
-        """The boxes from `root` down that are not dropped; the caller may drop as it goes."""
-        stack = [root or self.document]
+    def live_boxes(self, root: Node | None = None) -> list[Node]:
+        """The boxes from `root` down that are not dropped, in document order."""
+        found, stack = [], [root or self.document]
         while stack:
             box = stack.pop()
             if box.dropped is None:
-                yield box
-                if box.dropped is None:
-                    stack += reversed(box.boxes)
+                found.append(box)
+                if box.boxes:
+                    stack += box.boxes[::-1]
+        return found
 
     @cached_property
     def by_element(self) -> dict[etree._Element, Node]:
         return {node.element: node for node in self.nodes}
 
+    def _named(self, name: str) -> list[Node]:
+        """The nodes with this tag, `#id` or `.class`."""
+        if name[0] == "#":
+            return self._by_ids.get(name[1:], [])
+        if name[0] != ".":
+            return self.by_tag.get(name, [])
+        groups = self._class_groups.get(name[1:], [])
+        if len(groups) == 1:
+            return groups[0]
+        return sorted((node for group in groups for node in group), key=lambda node: node.index)
+
     @cached_property
-    def _by_name(self) -> dict[str, list[Node]]:
-        """Nodes by tag, `#id` and `.class`: one pass serves all the learned selectors."""
-        index = defaultdict(list, self.by_tag)
-        for node in self.nodes:
-            if attrs := node.attrs:
-                if "id" in attrs:
-                    index["#" + attrs["id"]].append(node)
-                if "class" in attrs:
-                    for name in set(attrs["class"].split()):
-                        index["." + name].append(node)
+    def _by_ids(self) -> dict[str, list[Node]]:
+        index = defaultdict(list)
+        for node in [node for node in self.nodes if "id" in node.attrs]:
+            index[node.attrs["id"]].append(node)
+        return index
+
+    @cached_property
+    def _class_groups(self) -> dict[str, list[list[Node]]]:
+        index = defaultdict(list)
+        for names, nodes in self.by_class.items():
+            for name in set(names.split()):
+                index[name].append(nodes)
         return index

@@ -1,0 +1,84 @@
+"""Drops plain menus while a page is read, so that their many elements cost nothing.
+
+They are about half of all elements. Should one turn out to matter, the page is read again.
+"""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+from lxml import etree
+
+from ..page.building import text_fingerprint
+from ..page.css import SimpleSelector
+from ..page.tree import HEADINGS, Node, Verdict, element_text
+from ..removals import Removals
+from .hints import hint_of_names
+
+_KINDS = ("navigation", "footer", "overlay")
+_LINKS = etree.XPath("count(descendant::a)")
+_FIRST_AND_LAST = etree.XPath("descendant::a[1] | descendant::a[last()]")
+_FEWEST_LINKS = 5
+# Characters for each link. Prose with links in it has several times as many.
+_LONGEST_ENTRY = 40
+# With less text than this beside its menus, a page may be a table of contents.
+_BARE_PAGE = 150
+
+
+class MenuFilter:
+    def __init__(self, removals: Removals | None) -> None:
+        self._recurring = removals.recurring_text if removals else frozenset()
+        self._selectors = _by_name(tuple(removals.css_selectors_to_remove)) if removals else {}
+        self._sizes: dict[Node, int] = {}
+        self.has_known_menu = False
+
+    def __call__(self, node: Node) -> Verdict | None:
+        """Asked of a block before its children are read."""
+        kind = hint_of_names(node)
+        selector = self._selector_of(node) if self._selectors else None
+        if kind not in _KINDS and selector is None:
+            return None
+        element = node.element
+        links = int(_LINKS(element))
+        if links < _FEWEST_LINKS or element[0].tag in HEADINGS:
+            return None
+        if next(element.iter("h1", "main", "article", "pre"), None) is not None:
+            return None
+        size = len(" ".join(element_text(element).split()))
+        if size > _LONGEST_ENTRY * links:
+            return None
+        is_known = bool(self._recurring) and self._is_known(element)
+        if not is_known and kind not in _KINDS:
+            return None
+        self.has_known_menu |= is_known
+        if is_known and selector:
+            return Verdict("learned selector", f"it matches {selector}")
+        self._sizes[node] = 0 if is_known else size
+        return Verdict("hint", f"it is a list of links, and its tag or name suggests: {kind}")
+
+    def may_be_content(self, roots: Sequence[Node]) -> bool:
+        kept = sum(root.size for root in roots)
+        inside = (size for menu, size in self._sizes.items() if roots and roots[-1].contains(menu))
+        return sum(inside) > kept or kept < min(_BARE_PAGE, sum(self._sizes.values()))
+
+    def _selector_of(self, node: Node) -> str | None:
+        attrs = node.attrs
+        names = [node.tag, "#" + attrs.get("id", "")]
+        names += ["." + name for name in attrs.get("class", "").split()]
+        for name in names:
+            for text, selector in self._selectors.get(name, ()):
+                if selector.matches(node):
+                    return text
+        return None
+
+    def _is_known(self, element: etree._Element) -> bool:
+        texts = filter(None, (element_text(link).strip() for link in _FIRST_AND_LAST(element)))
+        return any(text_fingerprint(text, is_link=True) in self._recurring for text in texts)
+
+
+@lru_cache(maxsize=256)
+def _by_name(selectors: tuple[str, ...]) -> dict[str, list[tuple[str, SimpleSelector]]]:
+    index: dict[str, list[tuple[str, SimpleSelector]]] = {}
+    for text in selectors:
+        if (selector := SimpleSelector.parse(text)) and len(selector.steps) == 1:
+            index.setdefault(selector.name, []).append((text, selector))
+    return index

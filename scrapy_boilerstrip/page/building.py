@@ -1,0 +1,184 @@
+"""Builds the nodes of a page, with their indexes, in one walk. This is the hottest loop."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from typing import Any, NamedTuple, TypeAlias
+from zlib import crc32
+
+from lxml import etree
+
+from ..deadline import check_deadline
+from ..errors import PageTooDeepError
+from .source import document_roots
+from .tree import BLOCKS, HEADINGS, Node, Verdict, element_text
+
+_INLINE, _BLOCK, _LINK, _UNSEEN, _OPAQUE, _OPAQUE_BLOCK = range(6)
+_KINDS = {
+    **dict.fromkeys(BLOCKS, _BLOCK),
+    "a": _LINK,
+    # Never shown as text. Not `source` or `embed`: libxml2 nests their siblings in them.
+    **dict.fromkeys(
+        "audio base canvas datalist iframe link map meta noembed noframes script select style "
+        "svg template textarea title video".split(),
+        _UNSEEN,
+    ),
+    # Read whole from the element when written, so their many small children need no nodes.
+    "math": _OPAQUE,
+    **dict.fromkeys(("pre", "listing", "xmp"), _OPAQUE_BLOCK),
+}
+# Drops a block before its children are read; they then get no nodes.
+EarlyVerdict: TypeAlias = Callable[[Node], Verdict | None]
+_NO_ATTRIBUTES: dict[str, str] = {}
+_DESCENDANTS = etree.XPath("count(descendant::*)")
+
+
+class Built(NamedTuple):
+    nodes: list[Node]  # in document order; the first is a box that stands for the document
+    by_tag: defaultdict[str, list[Node]]
+    by_class: defaultdict[str, list[Node]]  # by the whole attribute
+
+
+def build(root: etree._Element, max_depth: int, early_verdict: EarlyVerdict | None) -> Built:
+    node = block = _document()
+    nodes = [node]
+    by_tag: defaultdict[str, list[Node]] = defaultdict(list)
+    by_class: defaultdict[str, list[Node]] = defaultdict(list)
+    runs: list[str] = []  # the text of the current block
+    link: Node | None = None
+    children: Iterator[Any] = iter(document_roots(root))
+    stack: list[tuple[Iterator[Any], Node, list[str], Node | None]] = []
+    new, kind_of, index = Node.__new__, _KINDS.get, 0
+    while True:
+        for element in children:
+            tag = element.tag
+            if not isinstance(tag, str):  # a comment
+                text = element.tail
+            else:
+                child = new(Node)
+                child.element, child.tag, child.parent = element, tag, node
+                child.index = child.end = index = index + 1
+                child.dropped, child.is_box, child.parts = None, False, []
+                nodes.append(child)
+                node.parts.append(child)
+                by_tag[tag].append(child)
+                if items := element.items():
+                    child.attrs = attrs = dict(items)
+                    if "class" in attrs:
+                        by_class[attrs["class"]].append(child)
+                else:
+                    child.attrs = attrs = _NO_ATTRIBUTES
+                if not index & 1023:
+                    check_deadline()
+                kind = kind_of(tag, _INLINE)
+                if early_verdict and kind == _BLOCK and (items or tag == "nav") and len(element):
+                    child.dropped = early_verdict(child)
+                    if child.dropped is not None:
+                        _make_box(child)
+                        kind = _UNSEEN
+                if kind == _UNSEEN:
+                    if len(element):
+                        _check_depth(element, max_depth - len(stack), max_depth)
+                    text = element.tail
+                else:
+                    stack.append((children, block, runs, link))
+                    if len(stack) > max_depth:
+                        raise _too_deep(max_depth)
+                    node = child
+                    if kind < _UNSEEN:
+                        text, children = element.text, iter(element)
+                    else:
+                        _check_depth(element, max_depth - len(stack), max_depth)
+                        text, children = element_text(element), iter(())
+                    if kind == _BLOCK or kind == _OPAQUE_BLOCK:
+                        block, runs = child, []
+                        _make_box(child)
+                    elif kind == _LINK and link is None and "href" in attrs:
+                        # A heading that links to its own anchor is not navigation.
+                        is_anchor = block.tag in HEADINGS and attrs["href"][:1] == "#"
+                        link = None if is_anchor else child
+                    if text:
+                        if not text.isspace():
+                            child.parts.append(text)
+                            runs.append(text)
+                            if link is not None:
+                                block.own_links += len(text.strip()) + 1
+                        elif child is not block:
+                            child.parts.append(text)
+                    break
+            if text:
+                node.parts.append(text)
+                if not text.isspace():
+                    runs.append(text)
+                    if link is not None:
+                        block.own_links += len(text.strip()) + 1
+        else:
+            node.end = index
+            was_block = node is block
+            if was_block and runs:
+                _set_text(block, runs)
+            if not stack or node.parent is None:
+                return Built(nodes, by_tag, by_class)
+            children, block, runs, link = stack.pop()
+            text = node.element.tail if stack else None
+            node = node.parent
+            if text:
+                if not text.isspace():
+                    node.parts.append(text)
+                    runs.append(text)
+                    if link is not None:
+                        block.own_links += len(text.strip()) + 1
+                elif not was_block:  # beside a block, whitespace means nothing
+                    node.parts.append(text)
+
+
+def _document() -> Node:
+    node = Node()
+    node.element, node.tag, node.attrs = etree.Element("document"), "document", _NO_ATTRIBUTES
+    node.parent, node.parts, node.dropped, node.is_box = None, [], None, False
+    node.index = node.end = 0
+    _make_box(node)
+    return node
+
+
+def _make_box(node: Node) -> None:
+    """Make a box of the node, and of any inline elements that wrap it."""
+    node.is_box, node.boxes, node.text = True, [], ""
+    node.fingerprint = node.own_size = node.own_links = 0
+    while (parent := node.parent) is not None:
+        if parent.is_box:
+            parent.boxes.append(node)
+            return
+        parent.is_box, parent.boxes, parent.text = True, [node], ""
+        parent.fingerprint = parent.own_size = parent.own_links = 0
+        node = parent
+
+
+def _set_text(block: Node, runs: list[str]) -> None:
+    block.text = text = " ".join(" ".join(runs).split())
+    encoded = text.encode()
+    # Halfway between characters and bytes: a CJK character says as much as two Latin ones.
+    block.own_size = size = (len(text) + len(encoded)) // 2
+    if block.own_links:
+        block.own_links = min(size, block.own_links * size // len(text))
+    # A title as a link and the same title as a headline must not look like a repeat.
+    block.fingerprint = crc32(encoded, 2 * block.own_links > size)
+
+
+def text_fingerprint(text: str, *, is_link: bool) -> int:
+    """That of a block with just this text."""
+    return crc32(" ".join(text.split()).encode(), is_link)
+
+
+def _check_depth(element: etree._Element, room: int, max_depth: int) -> None:
+    """For an element whose children get no nodes."""
+    if len(element) and _DESCENDANTS(element) > room:
+        for event, _ in etree.iterwalk(element, events=("start", "end")):
+            room += 1 if event == "end" else -1
+            if room < -1:
+                raise _too_deep(max_depth)
+
+
+def _too_deep(max_depth: int) -> PageTooDeepError:
+    return PageTooDeepError(f"the page's elements nest deeper than max_depth ({max_depth})")

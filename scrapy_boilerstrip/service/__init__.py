@@ -1,0 +1,1 @@
+"""The engine as a long-lived object: cache, counts, audit and worker processes."""
