@@ -5,6 +5,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum
+from pathlib import Path
 from typing import Any, Self
 from zlib import crc32
 
@@ -67,6 +68,15 @@ class Removals:
             raise RemovalsError(f"damaged removals: the key {error} is missing") from None
         except OptionError as error:
             raise RemovalsError(f"damaged removals: {error}") from None
+
+
+def read_removals(path: Path) -> Removals:
+    try:
+        return Removals.from_json(path.read_bytes())
+    except OSError as error:
+        raise RemovalsError(f"cannot read {path}: {error.strerror}") from error
+    except RemovalsError as error:
+        raise error.at(str(path)) from None
 
 
 def to_document(removals: Removals) -> dict[str, Any]:

@@ -144,10 +144,8 @@ def _is_named_for_heading(box: Node) -> bool:
 
 
 def _is_slight(box: Node, place: Node) -> bool:
-    return (
-        is_pager(box)
-        or (box.prose < 40 or 4 * box.prose < box.size)
-        and 2 * own_size(box) <= own_size(place)
+    return is_pager(box) or (
+        (box.prose < 40 or 4 * box.prose < box.size) and 2 * own_size(box) <= own_size(place)
     )
 
 

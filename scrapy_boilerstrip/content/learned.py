@@ -53,7 +53,7 @@ def drop_learned(
 
 
 def _matches(page: Page, removals: Removals) -> Iterator[tuple[list[Node], Verdict, Proof | None]]:
-    """With each rule, the proof that `learn` asks for. One that a person added yields less readily."""
+    """With each rule, the proof that `learn` asks for; None for one that a person added."""
     for selector in removals.css_selectors_to_remove:
         if matches := page.select(selector):
             verdict = Verdict("learned selector", f"it matches {selector}")

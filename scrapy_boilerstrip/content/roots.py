@@ -34,7 +34,7 @@ def whole(root: Node) -> Node:
     """Climb from a part of a text, or from one post of a thread, to the whole."""
     node = root
     while (parent := node.parent) is not None:
-        if node is root and root.tag in FLOW or _continues_beside(node, parent):
+        if (node is root and root.tag in FLOW) or _continues_beside(node, parent):
             root = parent
         elif parent.size > node.size * 1.3 and node.tag not in FLOW:
             break

@@ -39,7 +39,7 @@ class Namer:
                 return
             step = self._steps(outer)[0]
             path = f"{step} > {path}"
-            if step != outer.tag and not step.endswith("])") or outer.tag in ("body", "main"):
+            if (step != outer.tag and not step.endswith("])")) or outer.tag in ("body", "main"):
                 yield path + own[0]
                 for edge in ("first", "last"):
                     if is_edge_of_type(node, edge):

@@ -39,10 +39,8 @@ def _is_copy(page: Page, twin: Page) -> bool:
     """Short pages can share their longest text, a footer's, and still have their own."""
     known = {box.fingerprint for box in twin.boxes}
     own = [box for box in page.live_boxes() if box.own_size and box.fingerprint not in known]
-    return (
-        not any(box.tag in ("h1", "h2") for box in own)
-        or page.title == twin.title
-        and (sum(box.own_size for box in own) < 60)
+    return not any(box.tag in ("h1", "h2") for box in own) or (
+        page.title == twin.title and (sum(box.own_size for box in own) < 60)
     )
 
 

@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from bs4 import NavigableString, Tag
+from bs4.element import NavigableString, Tag
 from markdownify import MarkdownConverter as BaseConverter
 
 from ..deadline import check_deadline
@@ -84,7 +84,7 @@ class MarkdownConverter(BaseConverter):
         is_second = before is not None and before.name == el.name and not before.get("data-second")
         if is_second:
             el["data-second"] = "yes"
-        start = int(str(el.get("start", 1)))
+        start = int(str(el.get("start", "1")))
         bullet = f"{self.options['bullets']}+"[is_second]  # type: ignore[attr-defined]
         items = []
         for number, item in enumerate(text.split("\0")[:-1], start):

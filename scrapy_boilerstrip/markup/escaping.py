@@ -117,10 +117,9 @@ def _emphasis(match: re.Match[str]) -> str:
     lead = trail = ""
     if "<" in inner and _EMPHASIS_TAG.search(inner):
         inner = _EMPHASIS.sub(_emphasis, inner)
-    elif (core := inner.strip(_WIDE_PUNCTUATION)) and core != inner and core[-1] not in "\\ ":
+    elif (core := inner.strip(_WIDE_PUNCTUATION)) and core == core.strip(" \\"):
         # CJK has no spaces to set `**` off from its punctuation, so that goes outside.
-        if not core.startswith(" "):
-            lead, inner, trail = inner.partition(core)
+        lead, inner, trail = inner.partition(core)
     before = lead[-1:] or html[start - 1 : start]
     after = trail[:1] or html[end : end + 1]
     touches = html.endswith(("</em>", "</strong>", "</del>"), 0, start) and not lead

@@ -8,7 +8,8 @@ import re
 from html import unescape
 from typing import Any
 
-from bs4 import BeautifulSoup, NavigableString, Tag
+from bs4 import BeautifulSoup
+from bs4.element import NavigableString, Tag
 
 from ..deadline import check_deadline
 

@@ -15,6 +15,7 @@ from .source import document_roots
 from .tree import BLOCKS, HEADINGS, Node, Verdict, element_text
 
 _INLINE, _BLOCK, _LINK, _UNSEEN, _OPAQUE, _OPAQUE_BLOCK = range(6)
+_BLOCK_KINDS = (_BLOCK, _OPAQUE_BLOCK)
 _KINDS = {
     **dict.fromkeys(BLOCKS, _BLOCK),
     "a": _LINK,
@@ -91,7 +92,7 @@ def build(root: etree._Element, max_depth: int, early_verdict: EarlyVerdict | No
                     else:
                         _check_depth(element, max_depth - len(stack), max_depth)
                         text, children = element_text(element), iter(())
-                    if kind == _BLOCK or kind == _OPAQUE_BLOCK:
+                    if kind in _BLOCK_KINDS:
                         block, runs = child, []
                         _make_box(child)
                     elif kind == _LINK and link is None and "href" in attrs:

@@ -99,7 +99,7 @@ class FilterSink:
         if min_level not in _LEVELS:
             raise checks.refusal("min_level", f"one of {', '.join(_LEVELS)}", min_level)
         self._events = None if events is None else frozenset(checks.strings("events", events))
-        if unknown := (self._events or set()) - set(Event):
+        if unknown := set(self._events or ()).difference(Event):
             raise checks.refusal("events", f"some of {', '.join(Event)}", sorted(unknown))
         self._sink = sink
         self._lowest = _LEVELS[min_level]

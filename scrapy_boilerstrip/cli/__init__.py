@@ -1,0 +1,46 @@
+"""The `boilerstrip` command."""
+
+import io
+import logging
+import sys
+
+import click
+
+from ..errors import BoilerstripError
+from .crawl import crawl
+from .pages import convert, explain, learn
+from .terminal import OneLineHandler, complain
+
+_INTERRUPTED = 130
+
+
+@click.group(
+    commands=[crawl, learn, convert, explain],
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+@click.version_option(package_name="scrapy-boilerstrip")
+def boilerstrip() -> None:
+    """Turn a site, or saved pages, into Markdown without the boilerplate."""
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    logging.getLogger("scrapy_boilerstrip").addHandler(OneLineHandler(logging.WARNING))
+    try:
+        sys.exit(boilerstrip.main(prog_name="boilerstrip", standalone_mode=False))
+    except click.exceptions.NoArgsIsHelpError as error:
+        error.show()
+        sys.exit(error.exit_code)
+    except click.ClickException as error:
+        complain(error.format_message())
+        sys.exit(error.exit_code)
+    except click.Abort:
+        sys.exit(_INTERRUPTED)
+    except BoilerstripError as error:
+        complain(str(error))
+        sys.exit(1)
+    except OSError as error:
+        complain(f"{error.filename}: {error.strerror}" if error.filename else str(error))
+        sys.exit(1)

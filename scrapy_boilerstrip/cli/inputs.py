@@ -1,0 +1,46 @@
+"""Saved pages: files, folders and standard input."""
+
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+from urllib.parse import quote
+
+import click
+
+_SUFFIXES = (".html", ".htm", ".xhtml")
+
+
+class Saved(NamedTuple):
+    name: str  # as messages call it
+    page: Path | bytes
+    relative: Path  # to the folder it was found in
+    url: str | None
+
+
+def saved_pages(arguments: Sequence[str], url: str | None, max_bytes: int) -> list[Saved]:
+    """`url` is that of a single page, or of the folder that several are in."""
+    if not arguments and sys.stdin.isatty():
+        raise click.UsageError("name files or folders, or pipe a page in")
+    found = [page for argument in arguments or "-" for page in _pages_of(argument, max_bytes)]
+    if url is None or (len(found) == 1 and not any(Path(name).is_dir() for name in arguments)):
+        return [page._replace(url=url) for page in found]
+    base = url.rstrip("/")
+    return [
+        page._replace(url=f"{base}/{quote(page.relative.as_posix(), errors='replace')}")
+        for page in found
+    ]
+
+
+def _pages_of(argument: str, max_bytes: int) -> list[Saved]:
+    if argument == "-":
+        return [Saved("standard input", sys.stdin.buffer.read(max_bytes + 1), Path("stdin"), None)]
+    path = Path(argument)
+    if not path.is_dir():
+        return [Saved(argument, path, Path(path.name), None)]
+    files = sorted(
+        file for file in path.rglob("*") if file.suffix.lower() in _SUFFIXES and file.is_file()
+    )
+    if not files:
+        raise click.ClickException(f"{argument} holds no {', '.join(_SUFFIXES)} files")
+    return [Saved(str(file), file, file.relative_to(path), None) for file in files]

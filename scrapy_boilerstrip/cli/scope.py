@@ -1,0 +1,38 @@
+"""Which URLs a crawl may fetch."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Self
+from urllib.parse import unquote, urlsplit
+
+from ..plugin.site import site_of
+
+
+@dataclass(frozen=True)
+class Scope:
+    include: Sequence[re.Pattern[str]]
+    exclude: Sequence[re.Pattern[str]]
+    site: str = ""
+    folder: str = "/"
+
+    def under(self, url: str, *, whole_site: bool = False) -> Self:
+        folder = "/" if whole_site else _path(url).rpartition("/")[0] + "/"
+        return replace(self, site=site_of(url), folder=folder)
+
+    def holds(self, url: str) -> bool:
+        try:
+            is_web = urlsplit(url).scheme in ("http", "https")
+            segments = _path(url).split("/")
+            is_under = f"{_path(url)}/".startswith(self.folder) and ".." not in segments
+            return is_web and site_of(url) == self.site and is_under
+        except ValueError:
+            return False
+
+    def wants(self, url: str) -> bool:
+        is_included = not self.include or any(pattern.search(url) for pattern in self.include)
+        return is_included and not any(pattern.search(url) for pattern in self.exclude)
+
+
+def _path(url: str) -> str:
+    return unquote(urlsplit(url).path) or "/"

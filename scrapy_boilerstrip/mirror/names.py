@@ -1,0 +1,52 @@
+"""File names that mirror URLs, and are valid on Linux, macOS and Windows alike."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from hashlib import sha256
+from itertools import count
+from urllib.parse import unquote, urlsplit
+
+_RESERVED = re.compile(r"(?:con|prn|aux|nul|com\d|lpt\d)(?:\.|$)", re.IGNORECASE)
+_PAGE_SUFFIX = re.compile(r"(?<=.)\.x?html?$", re.IGNORECASE)
+# In bytes. File systems allow 255 for a name, and some only 1,024 for a whole path.
+_LONGEST_NAME = 100
+_LONGEST_PATH = 400
+
+
+def file_names(url: str) -> Iterator[str]:
+    """Names for a page, the best first, for the caller to take the first that is free."""
+    host, *folders, page = _segments(url)
+    query = urlsplit(url).query
+    digest = sha256(url.encode(errors="replace")).hexdigest()
+    stem = safe_name(_PAGE_SUFFIX.sub("", page) or "index")
+    if query:
+        stem = f"{safe_name(f'{stem}_{unquote(query)}')}-{digest[:8]}"
+    # A folder must not take the name of a page's file, or of the index.
+    parents = [re.sub(r"(?i)\.(md|txt)$", r"_\1", safe_name(name)) for name in (host, *folders)]
+    while len("/".join(parents).encode()) > _LONGEST_PATH:
+        parents.pop()
+    path = "/".join([*parents, stem])
+    yield f"{path}.md"
+    yield f"{path}-{digest[8:16]}.md"
+    yield f"{parents[0]}/{digest[:16]}.md"
+    yield from (f"{digest[:16]}-{number}.md" for number in count(1))
+
+
+def safe_name(text: str) -> str:
+    text = unicodedata.normalize("NFC", text)
+    kept = (c if unicodedata.category(c)[0] in "LMN" or c in "-_.=+,@" else "_" for c in text)
+    name = "".join(kept).encode()[:_LONGEST_NAME].decode(errors="ignore")
+    name = re.sub(r"^[.-]|\.$", "_", name) or "_"
+    return f"_{name}" if _RESERVED.match(name) else name
+
+
+def folded(name: str) -> str:
+    """Names that some file system takes for one give the same result."""
+    return unicodedata.normalize("NFD", name).casefold()
+
+
+def _segments(url: str) -> list[str]:
+    parts = urlsplit(url)
+    host = parts.netloc.rpartition("@")[2].lower() or "local"
+    return [host, *map(unquote, parts.path.removeprefix("/").split("/"))]

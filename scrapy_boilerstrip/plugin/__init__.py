@@ -1,0 +1,19 @@
+"""The Scrapy components. `Addon` enables them all."""
+
+from .addon import Addon
+from .extension import BoilerstripExtension
+from .feeds import MarkdownExporter, MarkdownFolderStorage
+from .items import MarkdownItem
+from .middlewares import HoldMiddleware, LearnMiddleware
+from .pipeline import MarkdownPipeline
+
+__all__ = [
+    "Addon",
+    "BoilerstripExtension",
+    "HoldMiddleware",
+    "LearnMiddleware",
+    "MarkdownExporter",
+    "MarkdownFolderStorage",
+    "MarkdownItem",
+    "MarkdownPipeline",
+]

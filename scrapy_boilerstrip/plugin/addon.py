@@ -1,0 +1,31 @@
+"""The one line in `settings.py`."""
+
+from scrapy.settings import BaseSettings
+
+from .extension import BoilerstripExtension
+from .feeds import MarkdownExporter, MarkdownFolderStorage
+from .middlewares import HoldMiddleware, LearnMiddleware
+from .pipeline import MarkdownPipeline
+
+_COMPONENTS = (
+    ("EXTENSIONS", BoilerstripExtension, 500),
+    # It sees responses after decompression, redirects and retries.
+    ("DOWNLOADER_MIDDLEWARES", LearnMiddleware, 540),
+    # The last to see a spider's items, and the first: no other can replace one in between.
+    ("SPIDER_MIDDLEWARES", HoldMiddleware, 10),
+    ("ITEM_PIPELINES", MarkdownPipeline, 1),
+)
+_FEEDS: dict[str, dict[str, type]] = {
+    "FEED_EXPORTERS": {"markdown": MarkdownExporter, "md": MarkdownExporter},
+    "FEED_STORAGES": {"mddir": MarkdownFolderStorage},
+}
+
+
+class Addon:
+    """Entries that the project or the spider has made itself are left as they are."""
+
+    def update_settings(self, settings: BaseSettings) -> None:
+        for name, component, priority in _COMPONENTS:
+            settings.setdefault_in_component_priority_dict(name, component, priority)
+        for name, ours in _FEEDS.items():
+            settings.set(name, ours | settings.getdict(name), settings.getpriority(name) or 0)

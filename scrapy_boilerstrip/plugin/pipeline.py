@@ -1,0 +1,101 @@
+"""The item pipeline that converts each item's page."""
+
+import logging
+from typing import Any, Self
+
+from itemadapter import ItemAdapter
+from scrapy.crawler import Crawler
+from scrapy.http import TextResponse
+
+from ..errors import BoilerstripError
+from ..files import write_atomically
+from ..mirror.documents import Document
+from ..mirror.folder import url_key
+from ..mirror.names import file_names
+from ..report import explain
+from ..result import ConvertResult
+from .engine import outcome_of
+from .extension import extension_of
+from .items import SOURCES, filled, open_fields
+from .origins import Origin
+from .site import Site
+
+logger = logging.getLogger(__name__)
+
+# Bounds the reports of a broad crawl.
+_MOST_REPORTS = 300
+
+
+class MarkdownPipeline:
+    def __init__(self, crawler: Crawler) -> None:
+        self._extension = extension_of(crawler)
+        self._config = self._extension.config
+        self._reports_left = _MOST_REPORTS if self._config.explain_dir else 0
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        return cls(crawler)
+
+    async def process_item(self, item: Any) -> Any:
+        origin = self._extension.origins.pop(item)
+        response = origin.response() if origin else None
+        if origin is None or response is None:
+            return item
+        fields = open_fields(item, self._config.fields)
+        if not fields:
+            return item
+        result = await self._result(origin, response)
+        if result is None:
+            return filled(item, {fields["url"]: response.url} if "url" in fields else {})
+        item = filled(item, {name: SOURCES[source](result) for source, name in fields.items()})
+        self._remember(item, result, response)
+        return item
+
+    async def _result(self, origin: Origin, response: TextResponse) -> ConvertResult | None:
+        is_first = origin.conversion is None
+        if origin.conversion is None:
+            origin.conversion = self._extension.processor.start(response, origin.site)
+        record = origin.site.record
+        try:
+            conversion = await outcome_of(origin.conversion)
+        except BoilerstripError as error:
+            if is_first:
+                logger.error("Cannot convert %s: %s", response.url, error)
+            return None
+        if is_first:
+            for warning in conversion.result.warnings:
+                logger.debug("%s: %s", response.url, warning)
+            self._explain(response, origin.site)
+            if origin.site.record is record:
+                await self._extension.sites.report(origin.site, response, fits=conversion.fits)
+        return conversion.result
+
+    def _remember(self, item: Any, result: ConvertResult, response: TextResponse) -> None:
+        """Under the item's URL or, for an item without one, under its Markdown."""
+        redirects = response.request.meta.get("redirect_urls", ()) if response.request else ()
+        facts = {
+            name: SOURCES[name](result)
+            for name in ("title", "lang", "description", "canonical_url")
+        }
+        url = ItemAdapter(item).get(self._config.fields.get("url", ""))
+        key = url if isinstance(url, str) else hash(result.content)
+        self._extension.recent_pages[key] = Document(
+            response.url, "", aliases=tuple(redirects), **facts
+        )
+
+    def _explain(self, response: TextResponse, site: Site) -> None:
+        folder = self._config.explain_dir
+        if not (
+            folder and self._reports_left and site.explained < self._config.crawl.explain_pages
+        ):
+            return
+        site.explained += 1
+        self._reports_left -= 1
+        path = (folder / next(file_names(url_key(response.url)))).with_suffix(".html")
+        try:
+            options = self._extension.processor.options_for(response, site)
+            report = explain(response, None, options, self._config.scorer)
+            write_atomically(path, report.encode(errors="replace"))
+        except (OSError, BoilerstripError) as error:
+            self._reports_left = 0
+            logger.warning("Cannot write %s, so no more reports are written: %s", path, error)

@@ -1,0 +1,95 @@
+"""Reconciles this crawl's records with a store, off the reactor thread, through any outage."""
+
+import logging
+from concurrent.futures import Future, ThreadPoolExecutor
+from time import monotonic
+from typing import NamedTuple
+
+from ..errors import RemovalsError
+from ..service.statistics import Counts
+from .records import Record
+from .stores import Store
+
+logger = logging.getLogger(__name__)
+
+# After a failure the store is left alone for this long, so that an outage costs little waiting.
+_PAUSE_SECONDS = 2.0
+_MOST_REPORTS = 20
+
+
+class Answer(NamedTuple):
+    stored: Record | None  # what the store holds now
+    is_settled: bool  # False if the store could not be reached or written
+
+
+class Sharing:
+    def __init__(self, store: Store, options: str, counts: Counts) -> None:
+        self._store = store
+        self._options = options
+        self._counts = counts
+        self._thread = ThreadPoolExecutor(1, thread_name_prefix="boilerstrip-store")
+        self._is_failing = self._cannot_write = False
+        self._retry_at = 0.0
+        self._reported: set[str] = set()
+
+    def exchange(self, site: str, ours: Record | None, *, is_news: bool) -> Future[Answer]:
+        return self._thread.submit(self._exchange, site, ours, is_news)
+
+    def end_pause(self) -> None:
+        self._retry_at = 0.0
+
+    def close(self) -> Future[None]:
+        closed = self._thread.submit(self._store.close)
+        self._thread.shutdown(wait=False)
+        return closed
+
+    def _exchange(self, site: str, ours: Record | None, is_news: bool) -> Answer:
+        stored: Record | None = None
+        writes = False
+
+        def update(data: bytes | None) -> bytes | None:
+            nonlocal stored, writes
+            stored = None if data is None else Record.from_json(data)
+            writes = ours is not None and (
+                stored is None
+                or (ours.outranks(stored) if stored.serves(self._options) else is_news)
+            )
+            return ours.to_json(site) if ours and writes else None
+
+        if monotonic() < self._retry_at:
+            return Answer(None, is_settled=False)
+        try:
+            self._store.update(site, update)
+        except RemovalsError as error:
+            self._report_damage(site, error)
+            return Answer(None, is_settled=True)
+        except OSError as error:
+            self._report_outage(error, writes)
+            return Answer(None, is_settled=False)
+        # That a read-only folder can be read is no sign that it is well again.
+        if self._is_failing and (writes or not self._cannot_write):
+            self._is_failing = self._cannot_write = False
+            logger.info("The store of removals works again")
+        if writes:
+            self._counts.add("store/writes")
+        return Answer(ours if writes else stored, is_settled=True)
+
+    def _report_outage(self, error: OSError, was_writing: bool) -> None:
+        self._counts.add("store/errors")
+        self._cannot_write |= was_writing
+        if not was_writing:
+            self._retry_at = monotonic() + _PAUSE_SECONDS
+        if not self._is_failing:
+            self._is_failing = True
+            logger.warning(
+                "Cannot use the store of removals (%s); going on with what this process learns",
+                error,
+            )
+
+    def _report_damage(self, site: str, error: RemovalsError) -> None:
+        if site not in self._reported and len(self._reported) < _MOST_REPORTS:
+            self._reported.add(site)
+            self._counts.add("store/damaged")
+            logger.warning(
+                "Left %s as it is, and will not use it: %s", self._store.place(site), error
+            )

@@ -1,0 +1,48 @@
+"""What a crawl knows about one site."""
+
+from concurrent.futures import Future
+from dataclasses import dataclass, field
+from time import monotonic
+from urllib.parse import urlsplit
+
+from ..removals import Removals
+from .records import Record
+from .sharing import Answer
+
+_DEFAULT_PORTS = {"http": ":80", "https": ":443"}
+
+
+def site_of(url: str) -> str:
+    """The host and port, without `www.`."""
+    parts = urlsplit(url)
+    host = parts.netloc.rpartition("@")[2].lower()
+    return host.removesuffix(_DEFAULT_PORTS.get(parts.scheme, "")).removeprefix("www.") or "local"
+
+
+@dataclass(eq=False)
+class Site:
+    name: str
+    record: Record | None = None
+    is_ready: bool = False  # its items need not wait
+    sampled_at: float = field(default_factory=monotonic)
+    learning: Future[Removals] | None = None
+    relearns: int = 0
+    explained: int = 0
+    # With a store:
+    exchange: Future[Answer] | None = None
+    exchanged_at: float = float("-inf")
+    is_unsaved: bool = False
+    is_unproven: bool = False  # its record was loaded, and no page has been seen to fit it yet
+    checks_left: int = 3  # pages that may be read to find out whether it was redesigned
+    generation: int = 0  # of the next record, which must outrank a stale one
+
+    @property
+    def removals(self) -> Removals | None:
+        return None if self.record is None else self.record.removals
+
+    def size(self) -> int:
+        """In bytes, roughly: a number in a set takes about a hundred."""
+        removals = self.removals or Removals()
+        texts = (*removals.css_selectors_to_remove, *removals.html_to_remove)
+        numbers = len(removals.recurring_text) + len(removals.layouts) + len(texts)
+        return 2000 + 100 * numbers + sum(len(text) + 60 for text in texts)

@@ -1,0 +1,123 @@
+"""Redraws a page with its verdicts. Nothing of the source goes in but escaped text."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from html import escape
+
+from ..content.choice import Choice
+from ..deadline import check_deadline
+from ..options import DEEPEST
+from ..page.building import build
+from ..page.page import Page
+from ..page.tree import HEADINGS, Node, Verdict
+
+_OUTSIDE = Verdict("outside", "it lies outside the chosen content")
+_OPENING = Verdict("headline", "it is the headline, or stands between that and the content")
+_AS_THEY_ARE = HEADINGS | frozenset(
+    "b blockquote code dd dl dt em i li ol p pre strong sub sup ul".split()
+)
+
+
+@dataclass
+class Region:
+    verdict: Verdict
+    is_kept: bool
+    name: str
+    size: int = 0
+
+
+class Drawing:
+    def __init__(self, page: Page, choice: Choice) -> None:
+        self.regions: list[Region] = []
+        self._page = page
+        self._roots = {root: _root_verdict(root, choice) for root in choice.roots}
+        self._around = {outer for root in choice.roots for outer in root.ancestors()}
+        self._pieces: list[str] = []
+
+    def html(self) -> str:
+        stack = [self._parts(self._page.document.parts, None)]
+        while stack:
+            check_deadline()
+            step = next(stack[-1], None)
+            if step is None:
+                stack.pop()
+            else:
+                stack.append(self._node(*step))
+        return "".join(self._pieces)
+
+    def _parts(
+        self, parts: Sequence[str | Node], region: Region | None
+    ) -> Iterator[tuple[Node, Region | None]]:
+        for part in parts:
+            if isinstance(part, Node):
+                yield part, region
+            elif region is not None:
+                region.size += len(" ".join(part.split()))
+                self._pieces.append(escape(part))
+            else:
+                self._pieces.append(
+                    f'<span class="loose">{escape(part)}</span>' if part.strip() else " "
+                )
+
+    def _node(self, node: Node, outer: Region | None) -> Iterator[tuple[Node, Region | None]]:
+        region = self._region_of(node, outer)
+        start = len(self._pieces)
+        self._pieces.append("")  # for the frame, once the region is known to have text
+        if node.tag == "br":
+            self._pieces.append("<br>")
+        elif node.tag == "img" and outer is not None:
+            self._pieces.append(f'<span class="image">▨ {escape(node.attrs.get("alt", ""))}</span>')
+        opening, closing = _tags_for(node, is_wrapper=node in self._around)
+        self._pieces.append(opening)
+        yield from self._parts(self._parts_of(node), region or outer)
+        self._pieces.append(closing)
+        if region is not None and (region.size or region.is_kept):
+            self.regions.append(region)
+            self._frame(node, region, start)
+
+    def _region_of(self, node: Node, outer: Region | None) -> Region | None:
+        if outer is not None and not outer.is_kept and node not in self._roots:
+            return None
+        if node.dropped is not None:
+            return Region(node.dropped, False, _name(node))
+        if node in self._roots:
+            return Region(self._roots[node], True, _name(node))
+        is_apart = outer is None and node not in self._around
+        return Region(_OUTSIDE, False, _name(node)) if is_apart else None
+
+    def _parts_of(self, node: Node) -> Sequence[str | Node]:
+        """A menu that was dropped while the page was read has no nodes yet."""
+        if node.dropped and node.is_box and not node.parts and len(node.element):
+            return build(node.element, DEEPEST, None).nodes[1].parts
+        return node.parts
+
+    def _frame(self, node: Node, region: Region, start: int) -> None:
+        state = "kept" if region.is_kept else "removed"
+        why = f"{escape(region.verdict.rule)}: {escape(region.verdict.reason)}"
+        tag = "div" if node.is_box else "span"
+        self._pieces[start] = (
+            f'<{tag} id="r{len(self.regions)}" class="region {state}">'
+            f'<span class="why"><b>{state}</b> {why}</span>'
+        )
+        self._pieces.append(f"</{tag}>")
+
+
+def _tags_for(node: Node, *, is_wrapper: bool) -> tuple[str, str]:
+    """Tables are drawn with plain blocks: a real one would push a region's frame out of it."""
+    if node.tag in ("tr", "td", "th") and not is_wrapper:
+        return f'<div class="{node.tag}">', "</div>"
+    if node.tag in _AS_THEY_ARE and not is_wrapper and not (node.tag == "p" and node.boxes):
+        return f"<{node.tag}>", f"</{node.tag}>"
+    if node.is_box:
+        return "<div>", "</div>"
+    return ("<u>", "</u>") if node.tag == "a" else ("", "")
+
+
+def _root_verdict(root: Node, choice: Choice) -> Verdict:
+    is_opening = root is not choice.roots[-1] and choice.verdict.rule != "content_selectors"
+    return _OPENING if is_opening and root.tag != choice.roots[-1].tag else choice.verdict
+
+
+def _name(node: Node) -> str:
+    names = "".join(f".{name}" for name in node.attrs.get("class", "").split()[:2])
+    return f"{node.tag}#{node.attrs['id']}" if node.attrs.get("id") else node.tag + names
