@@ -12,6 +12,8 @@ from .weights import own_size
 # More than a date or a counter, and a fair part of the region.
 _OWN_WORDS = 30
 _OWN_SHARE = 0.12
+# Teasers are a smaller part than this of all but the shortest articles.
+_OWN_LIST = 0.35
 # Two sentences that no other page has.
 _PASSAGE = 200
 # A headline and a line beside it: a page with only this beside its links is a listing.
@@ -29,6 +31,12 @@ def has_own_words(page: Page, box: Node, headline: Node | None) -> bool:
         if inner.prose and not inner.links and not inner.recurring and inner.tag not in HEADINGS
     )
     return plain >= max(_OWN_WORDS, _OWN_SHARE * box.size)
+
+
+def is_own_list(box: Node, content_size: int) -> bool:
+    """Links that no other page has, and that make up much of this one: a table of contents."""
+    is_new = 5 * box.recurring < box.size
+    return is_new and box.titles > 1 and own_size(box) > _OWN_LIST * content_size
 
 
 def is_pager(box: Node) -> bool:

@@ -8,8 +8,10 @@ from parsel import Selector
 from ..page.page import Page
 from ..page.tree import Node, Verdict, element_text
 from ..removals import Proof, Removals
-from .guards import are_entries, has_own_words, is_pager
+from .guards import are_entries, has_own_words, is_own_list, is_pager
+from .weights import own_size
 from .requested import outermost
+from .roots import with_its_text
 
 # What a selector matches is the content if it has this much of the page's own prose.
 _MOST_PROSE = 0.4
@@ -28,12 +30,14 @@ def drop_learned(
     live = set(boxes)
     start, end = (roots[0].index, roots[-1].end) if roots else (0, -1)
     prose = sum(root.prose for root in roots if root in live)
+    size = sum(own_size(root) for root in roots if root in live)
     starts = [*roots, headline] if headline else roots
     holders = {outer for first in starts for outer in (first, *first.ancestors())}
     doomed = []
     for matches, verdict, proof in _matches(page, removals):
         matches = [node for node in matches if node not in holders]
         weighed = outermost(node for node in matches if node in live)
+        weighed = [node for node in weighed if not is_pager(node)]
         inside = [node for node in weighed if start <= node.index <= end]
         spared: Sequence[Node] = ()
         if weighed and are_entries(weighed, page.document):
@@ -42,10 +46,10 @@ def drop_learned(
             spared = inside
         elif proof is Proof.TEXT:
             spared = [
-                node for node in inside if 2 * node.recurring < node.size and not is_pager(node)
+                node for node in inside if 2 * node.recurring < node.size
             ]
         elif proof is Proof.ROLE:
-            spared = [node for node in inside if has_own_words(page, node, headline)]
+            spared = [node for node in inside if has_own_words(page, node, headline) or is_own_list(node, size)]
         kept = set(spared)
         doomed += [(node, verdict) for node in matches if node not in kept]
     for node, verdict in doomed:
@@ -74,7 +78,7 @@ def learned_root(
     for selector in removals.content_selectors:
         matches = outermost(node for node in page.select(selector) if node in live and node.size)
         if matches and sum(node.prose for node in matches) >= _PLAUSIBLE * best.prose:
-            return selector, matches
+            return selector, outermost(map(with_its_text, matches))
     return None
 
 

@@ -10,6 +10,8 @@ FLOW = HEADINGS | frozenset(
 )
 # A box is passed over for the one inside it that has this much of its score.
 _NEARLY_ALL = 0.9
+# More prose than a label or a date has.
+_LINE = 40
 
 
 def best_root(boxes: Sequence[Node]) -> Node:
@@ -42,16 +44,28 @@ def whole(root: Node) -> Node:
     return root
 
 
+def with_its_text(place: Node) -> Node:
+    """On a page unlike the sample, a learned place can be a mere part of a longer text."""
+    while place.parent is not None and any(
+        _is_paragraph(sibling) for sibling in place.parent.boxes if sibling is not place
+    ):
+        place = place.parent
+    return place
+
+
+def _is_paragraph(box: Node) -> bool:
+    return box.tag in ("p", "pre", "dl", "blockquote") and not box.dropped and box.prose > _LINE
+
+
 def _continues_beside(node: Node, parent: Node) -> bool:
-    if parent.own_size - parent.own_links > 80:
+    if parent.own_size - parent.own_links > 2 * _LINE:
         return True
     names = node.attrs.get("class", "").split()[:1]
+    can_have_twins = bool(names) or node.tag in ("section", "article", "li")
     for sibling in parent.boxes:
         if sibling is node or sibling.dropped is not None or not sibling.prose:
             continue
-        if sibling.tag in ("p", "pre", "dl", "blockquote") and sibling.prose > 40:
-            return True
         is_twin = sibling.tag == node.tag and sibling.attrs.get("class", "").split()[:1] == names
-        if is_twin and (names or node.tag in ("section", "article", "li")) and sibling.score > 0:
+        if _is_paragraph(sibling) or (is_twin and can_have_twins and sibling.score > 0):
             return True
     return False

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from lxml import etree
 
-from ..content.guards import are_entries, has_own_words, is_pager
+from ..content.guards import are_entries, has_own_words, is_own_list, is_pager
 from ..content.hints import hint_of
 from ..content.weights import own_size
 from ..markup.roles import Role, role_of_class
@@ -42,6 +42,7 @@ _LARGEST_STRIP = 600
 _FIXED_WORDS = 0.4
 _TEXT_BESIDE_LINKS = etree.XPath(".//text()[not(ancestor::a)]")
 _NAMED = re.compile(r"(?:[#.][^ :]+|\]|\b(?:nav|aside|header|footer))$")
+_CONTENTS = re.compile(r"\b(?:toc|toctree|see-?also)\b", re.IGNORECASE)
 _WORD = re.compile(r"[\u3040-\u9fff]|[^\W\d]+")
 
 
@@ -101,7 +102,8 @@ def _asks_for_input(box: Node) -> bool:
 def _is_part_of_text(box: Node) -> bool:
     role = role_of_class(box.attrs.get("class", ""))
     has_code = next(box.element.iter("pre"), None) is not None
-    return has_code or role in (Role.ADMONITION, Role.TITLE, Role.CODE, Role.FORMULA)
+    is_contents = _CONTENTS.search(box.attrs.get("class", "")) is not None
+    return has_code or is_contents or role in (Role.ADMONITION, Role.TITLE, Role.CODE, Role.FORMULA)
 
 
 def _judge(selector: str, sample: Sequence[Evidence], options: LearnOptions) -> Proof | None:
@@ -129,7 +131,7 @@ def _judge(selector: str, sample: Sequence[Evidence], options: LearnOptions) -> 
     fixed = _fixed_words(list(found.values()))
     nodes = {node: _recurs(node, each, fixed) for each in found for node in found[each]}
     if fmean(nodes.values()) >= _NEARLY_ALL:
-        nodes.update((node, True) for node in nodes if 3 * node.links > node.size)
+        nodes.update((n, True) for n in nodes if 3 * n.links > n.size and not _is_part_of_text(n))
     ratios = [fmean(nodes[node] for node in matches) for matches in found.values()]
     if (
         min(ratios) < options.min_selector_per_page_stable_ratio
@@ -221,7 +223,7 @@ def _leads_away(node: Node) -> bool:
 def _look_like_content(matches: Sequence[Node], each: Evidence) -> bool:
     inside = [node for node in matches if each.root.contains(node)]
     if not each.is_listing:
-        return any(has_own_words(each.page, node, each.headline) for node in inside)
+        return any(has_own_words(each.page, node, each.headline) or (is_own_list(node, own_size(each.root)) and not is_pager(node)) for node in inside)
     start = each.headline.index if each.headline else 0
     return are_entries(inside, each.root) or any(
         node.titles or own_size(node) > _LABEL
