@@ -91,7 +91,7 @@ def conversion_of(
     content = find_renderer(options.renderer)(html)
     if not isinstance(content, str):
         raise ConversionError(f"the renderer returned {type(content).__name__}, not a string")
-    notices = [*choice.notices, *_notices(page, html)]
+    notices = [*choice.notices, *_notices(page, html, choice)]
     result = ConvertResult(
         content=content.strip("\n"),
         title=page.title,
@@ -108,10 +108,11 @@ def conversion_of(
     return Conversion(result, notices, choice.fits, page.source.size)
 
 
-def _notices(page: Page, html: str) -> Iterator[Notice]:
+def _notices(page: Page, html: str, choice: Choice) -> Iterator[Notice]:
     if page.source.encoding_problem:
         yield Notice(Event.ENCODING, page.source.encoding_problem)
-    if len(html) < _SHELL_TEXT and _is_shell(page):
+    words = sum(root.size - root.links for root in choice.roots) if choice.fell_back else len(html)
+    if words < _SHELL_TEXT and _is_shell(page):
         message = "the page is an empty JavaScript shell: render it in a browser first"
         yield Notice(Event.SHELL, message)
     elif not html:

@@ -101,6 +101,7 @@ def crawl(
         **{f"BOILERSTRIP_{name.upper()}": value for name, value in options.given(flags).items()},
     }
     arguments = {"url": _web_url(url), "scope": Scope(include, exclude), "max_pages": max_pages}
+    arguments["output"] = str(output.absolute())
     _check_writable(output)
     return run_crawl(settings, changed, output, arguments)
 
@@ -128,7 +129,7 @@ def _file_format(output: Path) -> str | None:
 
 
 def _feeds(output: Path, *, local_links: bool, resumes: bool) -> dict[str, Any]:
-    place = str(output.absolute()).replace("%", "%%")
+    place = "%(output)s"  # filled in from the spider, so a `%` in the path is no placeholder
     # Without a page nothing is stored, so a failed crawl leaves an earlier result as it is.
     feed = {"format": _file_format(output) or "markdown", "encoding": "utf-8", "store_empty": False}
     if _file_format(output):

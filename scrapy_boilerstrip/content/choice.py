@@ -37,6 +37,10 @@ class Choice:
     notices: list[Notice] = field(default_factory=list)
     fits: bool = True  # whether the page is of a kind that the removals were learned from
 
+    @property
+    def fell_back(self) -> bool:
+        return any(notice.event is Event.FALLBACK for notice in self.notices)
+
 
 def choose(
     page: Page, options: ConvertOptions, scorer: Scorer | None, has_known_menu: bool
@@ -88,7 +92,7 @@ def _from_evidence(page: Page, removals: Removals, has_known_menu: bool) -> Choi
     fits = fits_layouts(page, removals, has_known_menu)
     headline = find_headline(page, boxes)
     best = best_root(boxes)
-    prose = best.prose
+    prose, had_text = best.prose, best.size > 0
     place = None
     if removals is not _NOTHING_LEARNED:
         place = learned_root(page, removals, boxes, best)
@@ -107,7 +111,7 @@ def _from_evidence(page: Page, removals: Removals, has_known_menu: bool) -> Choi
         verdict = Verdict("best score", "it holds the most of the page's own text")
     roots = with_headline(roots, headline if headline in left else None, left)
     size = sum(root.size for root in roots)
-    if size < _SHORT_RESULT and size < _SMALL_SHARE * prose:
+    if size < min(_SHORT_RESULT, _SMALL_SHARE * prose) or (had_text and not size):
         return _fall_back(boxes, best, headline, fits)
     return Choice(roots, verdict, fits=fits)
 

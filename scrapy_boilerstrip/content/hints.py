@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from ..page.page import Page
 from ..page.tree import HEADINGS, Node, Verdict
-from .guards import is_pager
+from .guards import are_entries, is_pager
 from .weights import own_size
 
 _BY_TAG = {"nav": "navigation", "footer": "footer", "aside": "sidebar", "form": "form"}
@@ -64,6 +64,8 @@ def drop_hinted(
         if headline is not None and box.contains(headline) and box.tag != "nav":
             continue
         is_above = headline is not None and box.end < headline.index
+        if headline is not None and not is_above and _is_all_there_is(page, box, kind):
+            continue
         if kind == "breadcrumbs" and not is_above:
             continue  # below the headline, it is a path through some program's menus
         if start <= box.index <= end and not (is_above or _is_slight(box, places[0])):
@@ -141,6 +143,11 @@ def _is_named_for_heading(box: Node) -> bool:
     words = _WORD.findall(box.attrs["id"].lower())
     is_replies = words == ["comments"] and next(box.element.iter("form", "ol"), None) is not None
     return not is_replies and all(word in heading.text.lower() for word in words)
+
+
+def _is_all_there_is(page: Page, box: Node, kind: str) -> bool:
+    """A page of contents may have nothing under its headline but a `nav`."""
+    return kind == "navigation" and not is_pager(box) and are_entries([box], page.document)
 
 
 def _is_slight(box: Node, place: Node) -> bool:

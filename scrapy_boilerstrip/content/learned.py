@@ -45,11 +45,13 @@ def drop_learned(
         elif sum(node.prose for node in inside if node.score > 0) > _MOST_PROSE * prose:
             spared = inside
         elif proof is Proof.TEXT:
-            spared = [
-                node for node in inside if 2 * node.recurring < node.size
-            ]
+            spared = [node for node in inside if 2 * node.recurring < node.size]
         elif proof is Proof.ROLE:
-            spared = [node for node in inside if has_own_words(page, node, headline) or is_own_list(node, size)]
+            spared = [
+                node
+                for node in inside
+                if has_own_words(page, node, headline) or is_own_list(node, size)
+            ]
         kept = set(spared)
         doomed += [(node, verdict) for node in matches if node not in kept]
     for node, verdict in doomed:

@@ -223,7 +223,11 @@ def _leads_away(node: Node) -> bool:
 def _look_like_content(matches: Sequence[Node], each: Evidence) -> bool:
     inside = [node for node in matches if each.root.contains(node)]
     if not each.is_listing:
-        return any(has_own_words(each.page, node, each.headline) or (is_own_list(node, own_size(each.root)) and not is_pager(node)) for node in inside)
+        return any(
+            has_own_words(each.page, node, each.headline)
+            or (is_own_list(node, own_size(each.root)) and not is_pager(node))
+            for node in inside
+        )
     start = each.headline.index if each.headline else 0
     return are_entries(inside, each.root) or any(
         node.titles or own_size(node) > _LABEL

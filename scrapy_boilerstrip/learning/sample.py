@@ -10,7 +10,7 @@ from ..page.page import Page
 # Pages that share this much of their main text are one page: a print view, a soft 404.
 _SAME_PAGE = 0.8
 # Prose also recurs between a post and the index pages that quote it, so it needs more pages.
-_SHARE_FOR_PROSE = 0.35
+_SHARE_FOR_PROSE = 0.3
 _SHARE_FOR_LINKS = 0.1
 _LABEL = 40  # text this short counts as links do
 # Bounds a site's Removals; the most widespread text is kept.

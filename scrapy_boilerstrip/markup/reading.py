@@ -27,7 +27,7 @@ def plain_text(html: str) -> str:
     for pattern, separator in _SEPARATORS:
         html = pattern.sub(separator, html)
     text = re.sub(r"(?<=\w)\x01+(?=\w)", " ", _TAG.sub("", html)).replace("\1", "")
-    blocks = (block.strip("\n") for block in text.split("\0") if block.strip())
+    blocks = (block.strip("\n").rstrip(" ") for block in text.split("\0") if block.strip())
     return unescape("\n\n".join(blocks))
 
 

@@ -17,8 +17,8 @@ _MARKUP = re.compile(r"<(/?)(\w+)([^>]*)>")
 _ATTRIBUTE = re.compile(r'([\w-]+)(?:="([^"]*)")?')
 _VOID = frozenset({"br", "hr", "img", "input"})
 _TAG_DEFAULTS = vars(BeautifulSoup("", "html.parser").new_tag("p"))
-_Tag: Any = type("Tag", (Tag,), dict(_TAG_DEFAULTS))
 _Text: Any = type("NavigableString", (NavigableString,), dict(vars(NavigableString(""))))
+_Tag: Any = type("Tag", (Tag,), _TAG_DEFAULTS | {"interesting_string_types": {_Text}})
 
 
 def soup_of(html: str) -> Tag:

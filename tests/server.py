@@ -1,0 +1,52 @@
+"""A web server on loopback for a mapping from path to page."""
+
+import threading
+import time
+from contextlib import suppress
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+
+class _Handler(BaseHTTPRequestHandler):
+    def do_GET(self):
+        self.server.requested.append(self.path)
+        time.sleep(self.server.delay)
+        page = self.server.pages.get(self.path, (404, {}, "<h1>Not found</h1>"))
+        page = page() if callable(page) else page
+        status, headers, body = page if isinstance(page, tuple) else (200, {}, page)
+        with suppress(ConnectionError):
+            self.send_response(status)
+            for name, value in ({"Content-Type": "text/html; charset=utf-8"} | headers).items():
+                self.send_header(name, value)
+            self.end_headers()
+            self.wfile.write(body.encode() if isinstance(body, str) else body)
+
+    def log_message(self, *_):
+        pass
+
+
+class Server(ThreadingHTTPServer):
+    """A page is its HTML, `(status, headers, body)`, or a function that gives either."""
+
+    request_queue_size = 128
+
+    def __init__(self, pages):
+        super().__init__(("127.0.0.1", 0), _Handler)
+        self.pages, self.requested, self.delay = pages, [], 0
+        self.url = f"http://127.0.0.1:{self.server_port}/"
+        self.folder = f"127.0.0.1_{self.server_port}"
+        threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
+
+    def __exit__(self, *_):
+        self.shutdown()
+        self.server_close()
+
+
+def redirect(location):
+    return 302, {"Location": location}, ""
+
+
+def wait_until(condition, seconds=60):
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline, "waited in vain"
+        time.sleep(0.01)

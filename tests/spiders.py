@@ -1,0 +1,151 @@
+"""The spiders and components of the crawl tests. As a module, it runs one crawl."""
+
+import json
+import os
+import sys
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+import attrs
+import pydantic
+import scrapy
+from itemadapter import ItemAdapter
+from scrapy.crawler import CrawlerProcess
+from scrapy.exceptions import CloseSpider, DropItem
+from scrapy.http import HtmlResponse
+
+from scrapy_boilerstrip import MarkdownConverter, MarkdownItem, StatsProvider
+from scrapy_boilerstrip.plugin import BoilerstripExtension
+
+
+class Plain(scrapy.Spider):
+    name = "plain"
+    meta = None
+
+    async def start(self):
+        for url in self.url.split():
+            yield scrapy.Request(url, meta=self.meta)
+
+    def parse(self, response):
+        for item in self.items(response):
+            self.crawler.stats.inc_value("yielded")
+            yield item
+        if isinstance(response, HtmlResponse):
+            yield from response.follow_all(css="a:not([href^='#'])[href]", meta=self.meta)
+
+    def items(self, response):
+        yield {"page": response.url}
+
+
+class Raising(Plain):
+    error = ValueError
+
+    def parse(self, response):
+        yield from super().parse(response)
+        raise self.error("on purpose")
+
+
+class Closing(Raising):
+    error = CloseSpider
+
+
+class OwnSelectors(Plain):
+    custom_settings = {"BOILERSTRIP_CONTENT_SELECTORS": ["h1"], "ITEM_PIPELINES": {}}
+
+
+class WithMeta(Plain):
+    async def start(self):
+        metas = [False, {"content_selectors": ["h1"]}, {"no_such_option": 1}]
+        for n, meta in enumerate(metas, 1):
+            yield scrapy.Request(f"{self.url}p{n}", meta={"boilerstrip": meta})
+        yield {"page": "from start"}
+
+    def parse(self, response):
+        yield {"page": response.url}
+
+
+class Mutilating(Plain):
+    def items(self, response):
+        response.css("p").drop()
+        yield {"page": response.url}
+
+
+@dataclass(frozen=True)
+class Frozen:
+    kind: str = "dataclass"
+    markdown: str | None = None
+
+
+@attrs.define
+class WithAttrs:
+    kind: str = "attrs"
+    markdown: str | None = None
+    title: str = "mine"
+
+
+class Model(pydantic.BaseModel):
+    kind: str = "pydantic"
+    markdown: str | None = None
+
+
+class Bare(scrapy.Item):
+    kind = scrapy.Field()
+
+
+class EveryType(Plain):
+    def items(self, response):
+        yield from (Frozen(), WithAttrs(), Model(), Bare(kind="bare"), MarkdownItem())
+        yield {"kind": "dict", "title": "", "lang": None}
+
+
+class Replacing:
+    def process_item(self, item):
+        if item["page"].endswith("p1"):
+            raise DropItem("on purpose")
+        return dict(item, later=len(item["markdown"]))
+
+
+class FirstHeading:
+    def score(self, node):
+        return node.data == "h1"
+
+    def should_remove(self, node):
+        return False
+
+
+def troubled_renderer(html):
+    if "Article 3<" in html:
+        os._exit(1)
+    if "Article 5<" in html:
+        time.sleep(600)
+    print("noise on standard output")
+    return MarkdownConverter()(html)
+
+
+def main(spider, url, settings, outcome):
+    items = []
+
+    def keep(item):
+        items.append(ItemAdapter(item).asdict())
+
+    def read_provider():
+        if isinstance(provider := crawler.get_extension(BoilerstripExtension), StatsProvider):
+            crawler.stats.set_value("provided", vars(provider.get_statistics()))
+
+    process = CrawlerProcess(settings)
+    crawler = process.create_crawler(globals()[spider])
+    crawler.signals.connect(keep, scrapy.signals.item_scraped)
+    crawler.signals.connect(read_provider, scrapy.signals.spider_closed)
+    failures = []
+    process.crawl(crawler, url=url).addErrback(failures.append)
+    if not failures:
+        process.start()
+    stats = {"refusal": failures[0].getErrorMessage()} if failures else crawler.stats.get_stats()
+    Path(outcome).write_text(json.dumps({"items": items, "stats": stats}, default=str))
+
+
+if __name__ == "__main__":
+    from tests import spiders
+
+    spiders.main(*json.loads(sys.argv[1]))

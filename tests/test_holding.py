@@ -1,0 +1,98 @@
+"""However a crawl ends, each item comes out once, and the first as clean as the rest."""
+
+import os
+import signal
+
+import pytest
+
+from .pages import PROMO, linked_site
+from .server import wait_until
+
+pytestmark = pytest.mark.crawl
+
+
+@pytest.mark.parametrize(("count", "chain"), [(3, False), (3, True), (13, True)])
+def test_small_and_sequential_crawls(crawl, serve, count, chain):
+    done = crawl(serve(linked_site(count, chain=chain)).url, CONCURRENT_REQUESTS=1)
+    done.assert_clean(count)
+    assert done.stat("items_released/quiet") == (count if count < 10 else 0)
+
+
+def test_a_site_of_one_page(crawl, serve):
+    done = crawl(serve(linked_site(1)).url)
+    done.assert_each_once(1)
+    assert done.stat("pages_converted/without_removals") == done.stat("cache/misses") == 1
+
+
+def test_later_pipelines_see_each_item_once(crawl, serve):
+    done = crawl(serve(linked_site(5)).url, ITEM_PIPELINES={"tests.spiders.Replacing": 300})
+    assert [item["later"] > 0 for item in done.items] == [True] * 4
+    assert done.all_stats["item_dropped_count"] == 1
+
+
+@pytest.mark.parametrize(
+    ("spider", "limit", "reason"),
+    [
+        ("Plain", {"CLOSESPIDER_PAGECOUNT": 4}, "closespider_pagecount"),
+        ("Plain", {"CLOSESPIDER_TIMEOUT": 1}, "closespider_timeout"),
+        ("Raising", {"CLOSESPIDER_ERRORCOUNT": 3}, "closespider_errorcount"),
+        ("Raising", {}, "finished"),
+        ("Closing", {}, "on purpose"),
+        ("Plain", {"CLOSESPIDER_PAGECOUNT_NO_ITEM": 4}, "finished"),
+        ("Plain", {"CLOSESPIDER_TIMEOUT_NO_ITEM": 2}, "finished"),
+    ],
+)
+def test_every_way_to_close(crawl, serve, spider, limit, reason):
+    server = serve(linked_site(9, chain=True))
+    server.delay = 0.3 if any("TIMEOUT" in name for name in limit) else 0
+    done = crawl(server.url, spider, CONCURRENT_REQUESTS=1, **limit)
+    done.assert_each_once()
+    assert done.all_stats["finish_reason"] == reason
+
+
+def test_itemcount_overshoots_no_more_than_without_the_plugin(crawl, serve):
+    url = serve(linked_site(12, chain=True)).url
+    without = crawl(url, CLOSESPIDER_ITEMCOUNT=3, BOILERSTRIP_ENABLED=False)
+    done = crawl(url, CLOSESPIDER_ITEMCOUNT=3)
+    done.assert_clean()
+    assert 3 <= len(done.items) <= max(len(without.items), 4)
+
+
+@pytest.mark.parametrize("workers", [0, 2])
+def test_ctrl_c_then_resume(start_crawl, crawl, serve, workers):
+    server = serve(linked_site(14, chain=True))
+    server.delay = 0.15
+    first = start_crawl(server.url, JOBDIR="job", BOILERSTRIP_WORKERS=workers)
+    wait_until(lambda: len(server.requested) >= 4)
+    os.killpg(first.process.pid, signal.SIGINT)
+    first.finish().assert_clean()
+    assert first.all_stats["finish_reason"] == "shutdown"
+    assert "Traceback" not in first.log
+    server.delay = 0
+    second = crawl(server.url, JOBDIR="job")
+    second.assert_clean(14 - len(first.items))
+    assert second.stat("items_held") == 0
+
+
+@pytest.mark.parametrize(
+    ("setting", "reason"),
+    [({"BOILERSTRIP_HOLD_BYTES": 20_000}, "bytes"), ({"BOILERSTRIP_HOLD_SECONDS": 0.05}, "age")],
+)
+def test_caps_on_holding(crawl, serve, setting, reason):
+    server = serve(linked_site(6, chain=True))
+    server.delay = 0.2
+    done = crawl(server.url, **setting)
+    done.assert_each_once(6)
+    assert done.stat(f"items_released/{reason}") > 0
+
+
+def test_holding_off(crawl, serve):
+    done = crawl(serve(linked_site(12, chain=True)).url, BOILERSTRIP_HOLD=False)
+    done.assert_each_once(12)
+    assert [PROMO in item["markdown"] for item in done.items] == [True] * 9 + [False] * 3
+    assert done.stat("items_held") == 0
+
+
+def test_tiny_budgets_lose_no_item(crawl, serve):
+    urls = " ".join(serve(linked_site(12)).url for _ in range(3))
+    crawl(urls, BOILERSTRIP_CACHE_BYTES=1, BOILERSTRIP_SAMPLE_BYTES=5000).assert_each_once(36)

@@ -1,0 +1,69 @@
+"""The explain report."""
+
+import os
+import subprocess
+
+import pytest
+from parsel import Selector
+
+from .crawling import command
+from .pages import MENU, PROMO, article, articles, linked_site
+
+
+def report_of(folder, page):
+    for n, other in enumerate([page, *articles(4)]):
+        (folder / f"{n}.html").write_text(other)
+    arguments = (
+        "0.html",
+        "--learn-from",
+        "1.html",
+        "2.html",
+        "3.html",
+        "4.html",
+        "-o",
+        "report.html",
+    )
+    assert command("explain", *arguments, cwd=folder)[0] == 0
+    return folder / "report.html"
+
+
+def test_regions_have_their_rule_and_reason(tmp_path):
+    report = Selector(text=report_of(tmp_path, article(9)).read_text(encoding="utf-8"))
+    removed = [region.xpath("string()").get() for region in report.css("#page .removed")]
+    assert any(PROMO in text and "learned selector: it matches div.a5" in text for text in removed)
+    assert any(MENU in text for text in removed)
+    assert "Mark9p0x" in report.css("#page .kept").get()
+    assert report.css("#markdown::text").get().startswith("# Article 9")
+
+
+def test_nothing_runs_or_loads_in_a_browser(tmp_path, serve, chromium):
+    server = serve({})
+    beacon = f"{server.url}beacon"
+    active = f"""<script src="{beacon}"></script><script>document.title = "ran"</script>
+    <img src="{beacon}" alt="&quot;&gt;&lt;img src={beacon}&gt;" onerror="document.title = 'ran'">
+    <iframe src="{beacon}"></iframe><link rel="stylesheet" href="{beacon}">
+    <p style="background: url({beacon})" id="&quot;&gt;&lt;img src={beacon}&gt;" hidden>x</p>
+    <meta http-equiv="refresh" content="0; url={beacon}"><pre>&lt;/pre&gt;&lt;img src={beacon}&gt;</pre>"""
+    server.pages["/"] = report_of(tmp_path, article(9, active)).read_text(encoding="utf-8")
+    flags = (
+        "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking "
+        "--disable-component-update --disable-sync --dump-dom"
+    ).split() + ["--no-sandbox"] * (os.geteuid() == 0)
+    shown = subprocess.run(
+        [chromium, *flags, f"--user-data-dir={tmp_path}/profile", server.url],
+        capture_output=True,
+        timeout=90,
+        check=True,
+    )
+    dom = Selector(body=shown.stdout)
+    assert "Article 9" in dom.css("title::text").get()
+    assert not dom.css("script, img, iframe, link, [style], [onerror]")
+    assert "/beacon" not in server.requested
+
+
+@pytest.mark.crawl
+def test_reports_during_a_crawl(crawl, serve, tmp_path):
+    crawl(serve(linked_site(12)).url, BOILERSTRIP_EXPLAIN_DIR="reports")
+    reports = list((tmp_path / "reports").rglob("*.html"))
+    assert len(reports) == 3
+    assert all("div.a5" in path.read_text(encoding="utf-8") for path in reports)

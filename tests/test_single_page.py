@@ -1,0 +1,56 @@
+"""The choice of content when there is nothing to learn from."""
+
+import pytest
+
+from scrapy_boilerstrip import convert
+
+from .pages import paragraphs, prose, within_prose
+
+LINKS = "".join(f'<li><a href="/{n}">Entry number {n}</a></li>' for n in range(8))
+
+
+@pytest.mark.parametrize(
+    "furniture",
+    [
+        f"<nav><ul>{LINKS}</ul>Noise</nav>",
+        f"<footer><p>Noise {prose(1, 12)}</p></footer>",
+        '<div id="cookieBanner"><p>Noise about cookies that every visitor must accept.</p></div>',
+        '<div class="share-buttons">Noise</div>',
+        f'<div id="comments"><p>Noise {prose(2)}</p></div>',
+        "<div hidden>Noise</div>",
+        '<p style="DISPLAY: none">Noise</p>',
+    ],
+)
+def test_furniture_goes(furniture):
+    text = convert(within_prose(furniture)).text
+    assert "Noise" not in text
+    assert "Markap0x" in text
+    assert "Markzp0x" in text
+
+
+@pytest.mark.parametrize(
+    "page",
+    [
+        f'<div class="sidebar">{paragraphs("k")}</div><p>A short line.</p>',
+        f"<form>{paragraphs('k')}</form>",
+        f'<body style="display:none">{paragraphs("k")}</body>',
+        within_prose(
+            f'<section id="cookie-settings"><h2>Cookie settings</h2>{paragraphs("k", 1)}</section>'
+        ),
+        within_prose(f'<div class="accordion-body" hidden>{paragraphs("k", 1)}</div>'),
+        f'<h1>Contents</h1><nav><ul>{LINKS * 3}<li><a href="/k">Markkp0x</a></li></ul></nav>',
+    ],
+    ids=["unlucky name", "form", "hidden body", "heading's id", "accordion", "only a menu"],
+)
+def test_content_stays(page):
+    assert "Markkp0x" in convert(page).text
+
+
+def test_the_headline_is_kept_once():
+    page = (
+        "<title>Big news - Acme</title><div><h1>Big news</h1></div>"
+        f"<div><ul>{LINKS}</ul></div><div><h1>Big news</h1>{paragraphs(1, 4)}</div>"
+    )
+    content = convert(page).content
+    assert content.startswith("# Big news")
+    assert content.count("Big news") == 1
