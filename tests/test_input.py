@@ -130,6 +130,11 @@ def test_a_document_that_the_parser_cuts_short_is_refused():
         convert("<font>word " * 3000 + "<p>the end</p>")
 
 
+def test_a_tag_with_endless_attributes_is_refused():
+    with pytest.raises(sb.PageTooLargeError, match="attributes"):
+        convert("<p>a</p><p " + " ".join(f"a{n}=1" for n in range(500_000)) + ">x")
+
+
 @pytest.mark.parametrize("tag", ["div", "blockquote", "ul><li", "b", "table><tr><td"])
 def test_deep_nesting_within_the_limit(tag, renderer):
     page = f"<{tag}>" * (1500 // (tag.count("<") + 1)) + "bottom"

@@ -9,9 +9,9 @@ from ..page.page import Page
 from ..page.tree import Node, Verdict, element_text
 from ..removals import Proof, Removals
 from .guards import are_entries, has_own_words, is_own_list, is_pager
-from .weights import own_size
 from .requested import outermost
 from .roots import with_its_text
+from .weights import own_size
 
 # What a selector matches is the content if it has this much of the page's own prose.
 _MOST_PROSE = 0.4

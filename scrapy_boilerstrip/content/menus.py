@@ -8,6 +8,7 @@ from functools import lru_cache
 
 from lxml import etree
 
+from ..deadline import check_deadline
 from ..page.building import text_fingerprint
 from ..page.css import SimpleSelector
 from ..page.tree import HEADINGS, Node, Verdict, element_text
@@ -37,6 +38,7 @@ class MenuFilter:
         selector = self._selector_of(node) if self._selectors else None
         if kind not in _KINDS and selector is None:
             return None
+        check_deadline()
         element = node.element
         links = int(_LINKS(element))
         if links < _FEWEST_LINKS or element[0].tag in HEADINGS:

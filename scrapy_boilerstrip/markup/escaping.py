@@ -44,9 +44,10 @@ _LINE_START = re.compile(
 )
 _CELL = re.compile(r"(<table>.*?</table>)", re.DOTALL)
 _CLOSING_HASHES = re.compile(r"#(?<=[ >]#)(?=#*</h\d>)")
-_OPENS_SYNTAX = re.compile(r"\^|!|[ xX]\] |[^\]<]{0,999}\]:|[^\]]{0,999}?<")
+_OPENS_SYNTAX = re.compile(r"\^|!|[ xX]\][ <]|[^\]<]{0,999}\]:|[^\]]{0,999}?<")
 _EMPHASIS = re.compile(r"<(em|strong|del)>(.*?)</\1>")
 _EMPHASIS_TAG = re.compile(r"</?(?:em|strong|del)>")
+_TILDE = re.compile(r"<code>.*?</code>|<[^>]*>|\\.|~")
 _WIDE_PUNCTUATION = "，。：；！？、「」『』（）【】《》“”"
 
 
@@ -110,13 +111,15 @@ def _inert_tex(tex: str) -> str:
     return re.sub(r"(?<!\\)\$", r"\\$", tex) + " " * tex.endswith("\\")
 
 
-def _emphasis(match: re.Match[str]) -> str:
+def _emphasis(match: re.Match[str], is_nested: bool = False) -> str:
     """Leave the tags to the renderer if its delimiters will be read back; else write HTML."""
     tag, inner = match[1], match[2]
     html, start, end = match.string, match.start(), match.end()
     lead = trail = ""
+    if tag == "del":  # here even a lone tilde would pair with the delimiters
+        inner = _TILDE.sub(lambda found: "\\~" if found[0] == "~" else found[0], inner)
     if "<" in inner and _EMPHASIS_TAG.search(inner):
-        inner = _EMPHASIS.sub(_emphasis, inner)
+        inner = _EMPHASIS.sub(lambda nested: _emphasis(nested, is_nested=True), inner)
     elif (core := inner.strip(_WIDE_PUNCTUATION)) and core == core.strip(" \\"):
         # CJK has no spaces to set `**` off from its punctuation, so that goes outside.
         lead, inner, trail = inner.partition(core)
@@ -130,6 +133,12 @@ def _emphasis(match: re.Match[str]) -> str:
     )
     if (
         not touches
+        and (
+            not is_nested
+            or inner[0].isalnum()
+            or inner[-1].isalnum()
+            or inner == html[len(tag) + 2 : -len(tag) - 3]
+        )
         and not is_nested_in_word
         and (inner[0].isalnum() or _is_boundary(before))
         and (inner[-1].isalnum() or _is_boundary(after))

@@ -41,6 +41,11 @@ _SIGNATURES = {
 _CONTROL = re.compile(r"[\x01-\x08\x0e-\x1a]")
 _BINARY_SHARE = 0.05
 _SNIFFED_LENGTH = 2048
+_MOST_ATTRIBUTES = 10_000
+_CROWDED_TAG = re.compile(
+    rb"""<[a-zA-Z][^\s<>]*+(?:\s++[^\s<>=]++(?:=(?:"[^"]*+"|'[^']*+'|[^\s>]*+))?+){%d}"""
+    % _MOST_ATTRIBUTES
+)
 
 
 @dataclass(frozen=True)
@@ -104,6 +109,7 @@ def read(page: PageInput, url: str | None, options: PageOptions) -> Source:
     start = text[:_SNIFFED_LENGTH]
     if len(_CONTROL.findall(start)) > max(8, _BINARY_SHARE * len(start)):
         raise PageError("the input is binary data, not an HTML page")
+    _check_attributes(body)
     root = Selector(body=body or b" ", type="html").root
     # Plain elements are made in C, twice as fast as lxml.html's. The tree is our own.
     root.getroottree().parser.set_element_class_lookup(None)
@@ -156,6 +162,17 @@ def _decode(data: bytes, options: PageOptions) -> tuple[str, str | None]:
 def _check_size(size: int, options: PageOptions) -> None:
     if size > options.max_bytes:
         raise PageTooLargeError(f"the page is larger than max_bytes ({options.max_bytes})")
+
+
+def _check_attributes(body: bytes) -> None:
+    """The parser takes quadratic time over a tag's attributes, and cannot be interrupted."""
+    step, checked = _MOST_ATTRIBUTES, -1
+    for at in range(0, len(body) - step, step):
+        if body.find(b">", at, at + step) < 0:
+            start = body.rfind(b"<", max(at - 2 * step, 0), at + 1)
+            if start > checked and _CROWDED_TAG.match(body, start):
+                raise PageTooLargeError(f"a tag has more than {_MOST_ATTRIBUTES} attributes")
+            checked = max(start, checked)
 
 
 def _check_signature(data: bytes) -> None:

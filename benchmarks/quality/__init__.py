@@ -1,0 +1,1 @@
+"""Scores tools against labelled pages."""

@@ -1,0 +1,51 @@
+"""Time and memory at two sizes ten times apart. Linear growth gives ratios near 10."""
+
+import resource
+import time
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
+
+from scrapy_boilerstrip import ConvertOptions, convert, learn
+
+from .pages import page
+
+SHAPES = {
+    "page, in sections": (400, lambda n: page(0, sections=n)),
+    "table, in rows": (20_000, lambda n: "<table>" + "<tr><td>a <b>b</b><td>c<td>1.5" * n),
+    "list, in items": (50_000, lambda n: "<ol>" + "<li>an <i>item</i> of the list" * n),
+    "nesting, in levels": (1_500, lambda n: "<div>a few words " * n),
+    "learn, in pages": (100, lambda n: [page(k) for k in range(n)]),
+}
+
+
+def measure(shape, size, renderer):
+    source = SHAPES[shape][1](size)
+    options = ConvertOptions(renderer=renderer)
+    convert(page(0, sections=1), options)
+    before = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    times = []
+    for _ in range(3):
+        start = time.process_time()
+        learn(source) if isinstance(source, list) else convert(source, options)
+        times.append(time.process_time() - start)
+        if len(times) == 1:
+            kilobytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss - before
+    return min(times) * 1000, kilobytes / 1024
+
+
+def main():
+    # A new process for each run, since the peak of memory never goes down.
+    with ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1) as pool:
+        for shape, (size, _) in SHAPES.items():
+            for renderer in ["markdownify"] + ["turbohtml"] * ("learn" not in shape):
+                small, large = (
+                    pool.submit(measure, shape, n, renderer).result() for n in (size // 10, size)
+                )
+                print(
+                    f"{shape:<20}{size:>7} {renderer:<12}{large[0]:>7.0f} ms (x{large[0] / small[0]:.1f})"
+                    f"{large[1]:>6.0f} MB (a tenth of the size: {small[1]:.0f} MB)"
+                )
+
+
+if __name__ == "__main__":
+    main()
