@@ -51,6 +51,13 @@ def with_headline(roots: list[Node], headline: Node | None, boxes: Sequence[Node
     if headline is None or not roots:
         return roots
     first = roots[0]
+    if (
+        headline.tag == "div"
+        and not headline.boxes
+        and not any(box.tag == "h1" and box.text == headline.text for box in boxes)
+        and headline not in roots
+    ):
+        headline.tag = "h1"  # a heading in all but its tag
     if headline.index <= roots[-1].end:
         _drop_repeats(headline, first, boxes)
     if headline.end >= first.index:

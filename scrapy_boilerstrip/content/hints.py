@@ -85,7 +85,7 @@ def drop_hinted(
 
 def hint_of(box: Node) -> str | None:
     tag = box.tag
-    if tag in _NEVER_HINTED:
+    if tag in _NEVER_HINTED or box.attrs.get("role") == "tablist":
         return None
     if tag == "header" and not any(
         n.tag in ("article", "main", "section") for n in box.ancestors()
@@ -99,7 +99,7 @@ def hint_of(box: Node) -> str | None:
 def hint_of_names(node: Node) -> str | None:
     """What can be told before the node's children are read."""
     tag, attrs = node.tag, node.attrs
-    if tag in _NEVER_HINTED:
+    if tag in _NEVER_HINTED or attrs.get("role") == "tablist":
         return None
     return (
         _BY_ROLE.get(attrs.get("role", ""))

@@ -65,6 +65,9 @@ class Blocks:
             lines = (escape_html(line.strip()) for line in text.splitlines())
             self.finished += (f"<code>{line}</code>" for line in lines if line)
         elif text:
+            self.flush()
+            if self.finished and self.finished[-1].lower() == f"<p>{language}</p>":
+                self.finished.pop()  # a theme's label, which the fence repeats
             attribute = f' class="language-{language}"' if language else ""
             self.add(f"<pre><code{attribute}>{escape_html(text)}\n</code></pre>")
 

@@ -184,7 +184,7 @@ def _declared_language(element: etree._Element) -> str:
     names = element.get("class", "").lower()
     if match := _LANGUAGE_CLASS.search(names):
         return match[1].removeprefix("lang-")
-    if "syntaxhighlighter" in names:
+    if "highlight" in names:
         return names.split()[-1] if names.split()[-1] in _BARE_LANGUAGES else ""
     return ""
 

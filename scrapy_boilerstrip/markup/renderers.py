@@ -50,4 +50,12 @@ def _turbohtml() -> Renderer:
         # Its own would escape the alt text a second time.
         converters={"img": lambda image, _: f"![{image.attrs['alt']}]({image.attrs['src']})"},
     )
-    return lambda html: parse(ready_for_markdown(html), positions=False).to_markdown(style)
+
+    def render(html: str) -> str:
+        ready = ready_for_markdown(html)
+        # Left to itself, it writes HTML for emphasis beside any non-ASCII letter.
+        for tag, delimiter in (("strong", "**"), ("em", "*"), ("del", "~~")):
+            ready = ready.replace(f"<{tag}>", delimiter).replace(f"</{tag}>", delimiter)
+        return parse(ready, positions=False).to_markdown(style)
+
+    return render

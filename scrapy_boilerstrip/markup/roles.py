@@ -61,7 +61,8 @@ def is_permalink(link: Node) -> bool:
 
 def is_control(button: Node) -> bool:
     """A button whose label means nothing on paper."""
-    text = button.full_text().lower()
+    image = next(button.element.iter("img"), None)
+    text = (button.full_text() if image is None else image.get("alt") or "a picture").lower()
     return not any(map(str.isalnum, text)) or text.startswith(("copy", "copied", "close"))
 
 
@@ -71,4 +72,8 @@ def is_ornament(image: Node) -> bool:
     is_lazy = any(name.startswith("data-") for name in image.attrs)
     if not is_lazy and ("0" in sizes or "1" in sizes):
         return True
-    return role_of_class(image.attrs.get("class", "")) is Role.ICON and not image.attrs.get("alt")
+    is_tiny = not is_lazy and all(
+        size.isdecimal() and len(size) < 3 and int(size) <= 24 for size in sizes
+    )
+    is_icon = is_tiny or role_of_class(image.attrs.get("class", "")) is Role.ICON
+    return is_icon and not image.attrs.get("alt")

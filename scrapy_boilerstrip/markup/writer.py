@@ -265,8 +265,7 @@ class _Writer:
             self._run.pieces.append(SOFT_SPACE)
 
     def _button(self, node: Node) -> Parts:
-        is_control = roles.is_control(node) and next(node.element.iter("img"), None) is None
-        return iter(SOFT_SPACE if is_control else (SOFT_SPACE, *node.parts, SOFT_SPACE))
+        return iter(SOFT_SPACE if roles.is_control(node) else (SOFT_SPACE, *node.parts, SOFT_SPACE))
 
 
 def _is_glyph(node: Node, role: Role) -> bool:

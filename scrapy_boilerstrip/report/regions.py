@@ -74,6 +74,8 @@ class Drawing:
         if region is not None and (region.size or region.is_kept):
             self.regions.append(region)
             self._frame(node, region, start)
+        elif region is not None:
+            del self._pieces[start:]
 
     def _region_of(self, node: Node, outer: Region | None) -> Region | None:
         if outer is not None and not outer.is_kept and node not in self._roots:
