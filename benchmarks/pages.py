@@ -23,6 +23,7 @@ def page(number, *, site=0, sections=40, links=()):
     onward = "".join(f'<a class="next" href="{link}"></a>' for link in links)
     return (
         f'<html lang="en"><head><title>Page {number}</title></head><body>'
-        f'<div class="left"><ul>{menu}</ul></div><div class="middle"><h1>Page {number}</h1>{body}</div>'
+        f'<div class="left"><ul>{menu}</ul></div>'
+        f'<div class="middle"><h1>Page {number}</h1>{body}</div>'
         f'<div class="bottom">All of this belongs to site {site}.{onward}</div></body></html>'
     )

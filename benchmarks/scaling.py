@@ -42,7 +42,8 @@ def main():
                     pool.submit(measure, shape, n, renderer).result() for n in (size // 10, size)
                 )
                 print(
-                    f"{shape:<20}{size:>7} {renderer:<12}{large[0]:>7.0f} ms (x{large[0] / small[0]:.1f})"
+                    f"{shape:<20}{size:>7} {renderer:<12}"
+                    f"{large[0]:>7.0f} ms (x{large[0] / small[0]:.1f})"
                     f"{large[1]:>6.0f} MB (a tenth of the size: {small[1]:.0f} MB)"
                 )
 

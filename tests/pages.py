@@ -70,4 +70,5 @@ def linked_site(count, *, chain=False, **options):
 
 
 def within_prose(html, head=""):
-    return f"<html><head>{head}</head><body><main>{paragraphs('a', 1)}{html}{paragraphs('z', 1)}</main>"
+    content = paragraphs("a", 1) + html + paragraphs("z", 1)
+    return f"<html><head>{head}</head><body><main>{content}</main>"

@@ -40,7 +40,8 @@ def test_file_folder_and_json_lines(crawl, serve, tmp_path):
 
 def test_names_never_collide_or_escape(crawl, serve, tmp_path):
     paths = [
-        *"/a /A /a/ /a.html /a.md /a.md/b /a?x=1 /a?x=2 /index /con /%2E%2E%2F%2E%2E%2Fup /a%00b".split(),
+        *"/a /A /a/ /a.html /a.md /a.md/b /a?x=1 /a?x=2 /index /con".split(),
+        *"/%2E%2E%2F%2E%2E%2Fup /a%00b".split(),
         *(
             "/%E6%97%A5%E6%9C%AC",
             "/" + "long" * 100,
@@ -73,7 +74,8 @@ def test_a_pages_text_stays_text(crawl, serve, tmp_path):
 
 
 def mirror_site():
-    links = '<a href="/d/b#part">B</a> <a href="/old">moved</a> <a href="/copy">copy</a> <a href="/gone">gone</a>'
+    links = '<a href="/d/b#part">B</a> <a href="/old">moved</a> '
+    links += '<a href="/copy">copy</a> <a href="/gone">gone</a>'
     return {
         "/": article(0, f"<p>See {links} for all the rest of this long story.</p>"),
         "/d/b": article(1, '<p>Go back <a href="/">home</a> now.</p><pre>[x](URL)</pre>'),

@@ -61,7 +61,8 @@ def test_invalid_bytes_warn_or_fail():
 @pytest.mark.parametrize(
     "html",
     [
-        '<?xml version="1.0"?><html xmlns="http://www.w3.org/1999/xhtml"><body><p>one two</p></body></html>',
+        '<?xml version="1.0"?><html xmlns="http://www.w3.org/1999/xhtml">'
+        "<body><p>one two</p></body></html>",
         "<title>t</title><main><p>one two</p></main>",
         "<html><body><p>one</p></body></html><p>two</p>",
         "<P>one <wbr>two",
@@ -101,7 +102,7 @@ def test_empty_page(page):
 
 
 def test_javascript_shell():
-    page = '<div id="root"></div><noscript>Please enable JavaScript.</noscript><script src="a.js"></script>'
+    page = '<div id="root"></div><noscript>Enable JavaScript.</noscript><script></script>'
     assert "JavaScript shell" in convert(page).warnings[0]
 
 

@@ -57,7 +57,8 @@ def test_too_few_pages(count):
 def test_order_and_hash_seed_do_not_matter():
     script = (
         "import random, sys; from tests.pages import *; from scrapy_boilerstrip import learn;"
-        "pages = articles(extra=f'<p>{NOTICE}</p>') + [listing(n) for n in range(4)] + [article(1)];"
+        "pages = articles(extra=f'<p>{NOTICE}</p>') + [listing(n) for n in range(4)];"
+        "pages += [article(1)];"
         "random.Random(sys.argv[1]).shuffle(pages); print(learn(pages).to_json())"
     )
     outputs = {
@@ -110,9 +111,10 @@ def test_repeated_parts_of_the_text_stay():
             n,
             f'<h2 class="h">Parameters</h2><table><tr><th>Name</th><th>Meaning</th></tr>'
             f"<tr><td>p{n}</td><td>{prose(f'{n}c', 5)}</td></tr></table>"
-            f'<div class="admonition"><p class="admonition-title">Caution</p><p>{prose(n)}</p></div>'
+            f'<div class="admonition"><p class="admonition-title">Caution</p>'
+            f"<p>{prose(n)}</p></div>"
             "<p>This function is safe to call from several threads at the same time.</p>"
-            '<div class="example"><pre>import acme  # the same first line of every example</pre></div>',
+            '<div class="example"><pre>import acme  # the first line of every example</pre></div>',
         )
 
     text = text_of(page(9), map(page, range(6)))
@@ -124,7 +126,8 @@ def test_repeated_parts_of_the_text_stay():
 def test_every_post_of_a_thread_stays():
     def page(n):
         posts = "".join(
-            f'<div class="comment"><b>user{k}</b>{paragraphs(f"{n}k{k}", 12 if k == 2 else 1)}</div>'
+            f'<div class="comment"><b>user{k}</b>'
+            f"{paragraphs(f'{n}k{k}', 12 if k == 2 else 1)}</div>"
             for k in range(4)
         )
         return framed(f"Help {n}", f"<h1>Help {n}</h1><div>{posts}</div>")
@@ -144,7 +147,7 @@ def test_a_table_of_contents_stays():
 
 def test_a_price_among_fixed_words_stays():
     def page(n):
-        offer = f'<div class="z">Our price today: ${n}.50 <a href="/cart">Add it to your basket</a></div>'
+        offer = f'<div class="z">Our price: ${n}.50 <a href="/cart">Add to your basket</a></div>'
         return article(n, offer)
 
     assert "$9.50" in text_of(page(9), map(page, range(6)))

@@ -80,6 +80,7 @@ def test_a_broken_renderer(broken):
 
 
 def test_the_fast_extra_is_missing():
-    script = "import sys; sys.modules['turbohtml'] = None; import scrapy_boilerstrip as sb; sb.ConvertOptions(renderer='turbohtml')"
+    script = "import sys; sys.modules['turbohtml'] = None;"
+    script += "import scrapy_boilerstrip as sb; sb.ConvertOptions(renderer='turbohtml')"
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, check=False)
     assert b"scrapy-boilerstrip[fast]" in done.stderr

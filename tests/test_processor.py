@@ -41,7 +41,8 @@ def test_forms_of_one_result():
 
 def test_every_resource_of_the_whole_page():
     page = """<link rel="stylesheet" href="s.css"><link rel="shortcut icon" href="f.ico">
-    <script src="a.js"></script><nav><a href="x">X</a><a href="x">X</a><a href="javascript:a()">J</a></nav>
+    <script src="a.js"></script>
+    <nav><a href="x">X</a><a href="x">X</a><a href="javascript:a()">J</a></nav>
     <img src="i.png"><video><source src="v.mp4"></video><audio src="a.ogg"></audio>"""
     found = [
         (link.url.removeprefix(URL), link.type) for link in Processor().extract_links(page, url=URL)

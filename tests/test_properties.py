@@ -25,7 +25,8 @@ from .pages import article, articles, listing
 ROUNDS = int(os.environ.get("FUZZ_ROUNDS", "300"))
 TEXTS = [
     *"* ** _ __ ` ``` ~ ~~ # ## - + = === --- | \\ [ ] ( ) ! < > & : ^ . , \" ' 1. 2)".split(),
-    *"word a_b 2*3 é 日本 。 「 [x] [a](b) ![a](b) [^1] [a]: &amp; &#35; <b> </p> <!-- <a@b.c>".split(),
+    *"word a_b 2*3 é 日本 。 「 [x] [a](b) ![a](b) [^1] [a]:".split(),
+    *"&amp; &#35; <b> </p> <!-- <a@b.c>".split(),
     "<script>alert(1)</script>",
     "<img src=x onerror=alert(1)>",
     *[" "] * 12,
@@ -88,7 +89,8 @@ def test_text_stays_text(renderer):
 SCRAPS = [
     *(
         f"<{tag}>"
-        for tag in "table tr td li ul ol dl dd pre code math svg nav h1 a body head select noscript sup details".split()
+        for tag in "table tr td li ul ol dl dd pre code math svg nav h1 a body".split()
+        + "head select noscript sup details".split()
     ),
     *("</div>", "</html>", "<!--", "\0", "\ud800", "\x01", "&#0;", "<td colspan=-1 rowspan=0>"),
     *(

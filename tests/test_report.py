@@ -43,7 +43,8 @@ def test_nothing_runs_or_loads_in_a_browser(tmp_path, serve, chromium):
     <img src="{beacon}" alt="&quot;&gt;&lt;img src={beacon}&gt;" onerror="document.title = 'ran'">
     <iframe src="{beacon}"></iframe><link rel="stylesheet" href="{beacon}">
     <p style="background: url({beacon})" id="&quot;&gt;&lt;img src={beacon}&gt;" hidden>x</p>
-    <meta http-equiv="refresh" content="0; url={beacon}"><pre>&lt;/pre&gt;&lt;img src={beacon}&gt;</pre>"""
+    <meta http-equiv="refresh" content="0; url={beacon}">
+    <pre>&lt;/pre&gt;&lt;img src={beacon}&gt;</pre>"""
     server.pages["/"] = report_of(tmp_path, article(9, active)).read_text(encoding="utf-8")
     flags = (
         "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking "

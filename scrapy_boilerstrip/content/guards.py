@@ -17,7 +17,8 @@ _OWN_LIST = 0.35
 # Two sentences that no other page has.
 _PASSAGE = 200
 # A headline and a line beside it: a page with only this beside its links is a listing.
-_BARE_PAGE = 150
+BARE_PAGE = 150
+_LARGEST_PAGER = 600
 
 
 def has_own_words(page: Page, box: Node, headline: Node | None) -> bool:
@@ -41,7 +42,7 @@ def is_own_list(box: Node, content_size: int) -> bool:
 
 def is_pager(box: Node) -> bool:
     """It may name its neighbours beside its links."""
-    links = box.element.iter("a") if box.size < 600 else ()
+    links = box.element.iter("a") if box.size < _LARGEST_PAGER else ()
     return any(link.get("rel") in ("prev", "next") or link.get("accesskey") for link in links)
 
 
@@ -49,9 +50,9 @@ def are_entries(matches: Sequence[Node], whole: Node) -> bool:
     """Whether the matches are what a listing lists, and not a long menu beside a short text."""
     size = sum(map(own_size, matches))
     rest = own_size(whole) - size
-    if size <= max(rest, _BARE_PAGE):
+    if size <= max(rest, BARE_PAGE):
         return False
     has_excerpts = sum(box.links for box in matches) < 0.7 * sum(box.size for box in matches)
-    return rest < _BARE_PAGE or (
-        has_excerpts and whole.prose - sum(b.prose for b in matches) < 4 * _BARE_PAGE
+    return rest < BARE_PAGE or (
+        has_excerpts and whole.prose - sum(b.prose for b in matches) < 4 * BARE_PAGE
     )

@@ -10,6 +10,8 @@ from .hints import hint_of
 _NOT_A_WORD = re.compile(r"[\W_]+")
 _ASIDE = ("navigation", "footer", "related", "overlay")
 _LONGEST = 300
+# An `h1` that is a link just passes it; a heading that shares a word with the title does not.
+_LOWEST_RANK = 0.2
 # A standfirst or a summary; what is shorter there is a byline, a date or a label.
 _SHORTEST_LEAD = 70
 # With only this much text between headline and body, a price or an author belongs to both.
@@ -21,7 +23,7 @@ def find_headline(page: Page, boxes: Sequence[Node]) -> Node | None:
     """The heading that the title repeats, else the first `h1` that is the page's own."""
     spelled = page.title or ""
     title = _letters(spelled)
-    best, best_rank = None, 0.0
+    best, best_rank = None, _LOWEST_RANK
     for box in boxes:
         is_heading = box.tag in HEADINGS
         if not (is_heading or title) or not 0 < box.size < _LONGEST:
@@ -30,20 +32,24 @@ def find_headline(page: Page, boxes: Sequence[Node]) -> Node | None:
             continue
         if box.recurring == box.size:
             continue
-        text = box.text if box.own_size == box.size else box.full_text()
-        letters = _letters(text)
-        share = len(letters) / len(title) if letters and letters in title else 0
-        if is_heading and title and not share and box.tag in ("h1", "h2"):
-            share = _shared_words(text, spelled)
-        if is_heading:
-            rank = share + (box.tag == "h1") * 0.45 + (share > 0.2) * 0.4 - 0.2 * (box.links > 0)
-        else:
-            rank = share * 0.6 if share > 0.4 else 0
+        rank = _rank(box, title, spelled)
         if rank > best_rank and any(hint_of(outer) in _ASIDE for outer in box.ancestors()):
             rank /= 3
         if rank > best_rank:
             best, best_rank = box, rank
-    return best if best_rank > 0.2 else None
+    return best
+
+
+def _rank(box: Node, title: str, spelled: str) -> float:
+    """The share of the title that the box repeats, and more for a heading, most for an `h1`."""
+    text = box.text if box.own_size == box.size else box.full_text()
+    letters = _letters(text)
+    share = len(letters) / len(title) if letters and letters in title else 0
+    if box.tag not in HEADINGS:
+        return share * 0.6 if share > 0.4 else 0
+    if title and not share and box.tag in ("h1", "h2"):
+        share = _shared_words(text, spelled)
+    return share + (box.tag == "h1") * 0.45 + (share > 0.2) * 0.4 - 0.2 * (box.links > 0)
 
 
 def with_headline(roots: list[Node], headline: Node | None, boxes: Sequence[Node]) -> list[Node]:
@@ -51,12 +57,8 @@ def with_headline(roots: list[Node], headline: Node | None, boxes: Sequence[Node
     if headline is None or not roots:
         return roots
     first = roots[0]
-    if (
-        headline.tag == "div"
-        and not headline.boxes
-        and not any(box.tag == "h1" and box.text == headline.text for box in boxes)
-        and headline not in roots
-    ):
+    has_twin = any(box.tag == "h1" and box.text == headline.text for box in boxes)
+    if headline.tag == "div" and not (headline.boxes or has_twin or headline in roots):
         headline.tag = "h1"  # a heading in all but its tag
     if headline.index <= roots[-1].end:
         _drop_repeats(headline, first, boxes)

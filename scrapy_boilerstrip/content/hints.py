@@ -45,6 +45,11 @@ _NEVER_HINTED = frozenset("html body main pre tr th dt dd".split()) | HEADINGS
 
 # A region with this much of the page's prose is a wrapper with an unlucky name.
 _MOST_PROSE = 0.5
+# A consent text can be longer than the page under it.
+_MOST_OF_OVERLAY = 0.9
+# Less prose than this is a label or a counter.
+_SCRAP = 40
+_THREAD = re.compile(r"forum|topic|thread|discuss|communit|question", re.IGNORECASE)
 # Prose of about a paragraph. Less than that beside replies means that they are the content.
 _ARTICLE = 400
 
@@ -72,14 +77,14 @@ def drop_hinted(
             continue
         if kind == "comments" and not is_above:
             comments.append(box)
-        elif box.prose > (0.9 if kind == "overlay" else _MOST_PROSE) * total:
+        elif box.prose > (_MOST_OF_OVERLAY if kind == "overlay" else _MOST_PROSE) * total:
             continue
         else:
             box.dropped = _verdict(kind)
         skip_to = box.end
     is_article = total - sum(box.prose for box in comments) > _ARTICLE and not _is_thread(page)
     for box in comments:
-        if is_article or box.prose < 20:
+        if is_article or 2 * box.prose < _SCRAP:
             box.dropped = _verdict("comments")
 
 
@@ -152,17 +157,14 @@ def _is_all_there_is(page: Page, box: Node, kind: str) -> bool:
 
 def _is_slight(box: Node, place: Node) -> bool:
     return is_pager(box) or (
-        (box.prose < 40 or 4 * box.prose < box.size) and 2 * own_size(box) <= own_size(place)
+        (box.prose < _SCRAP or 4 * box.prose < box.size) and 2 * own_size(box) <= own_size(place)
     )
 
 
 def _is_thread(page: Page) -> bool:
     marks = [node.attrs.get("class", "") for tag in ("html", "body") for node in page.by_tag[tag]]
     marks += (page.source.url or "", page.title or "")
-    return (
-        re.search(r"forum|topic|thread|discuss|communit|question", " ".join(marks), re.I)
-        is not None
-    )
+    return _THREAD.search(" ".join(marks)) is not None
 
 
 @lru_cache

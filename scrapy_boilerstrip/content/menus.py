@@ -13,6 +13,7 @@ from ..page.building import text_fingerprint
 from ..page.css import SimpleSelector
 from ..page.tree import HEADINGS, Node, Verdict, element_text
 from ..removals import Removals
+from .guards import BARE_PAGE
 from .hints import hint_of_names
 
 _KINDS = ("navigation", "footer", "overlay")
@@ -21,8 +22,6 @@ _FIRST_AND_LAST = etree.XPath("descendant::a[1] | descendant::a[last()]")
 _FEWEST_LINKS = 5
 # Characters for each link. Prose with links in it has several times as many.
 _LONGEST_ENTRY = 40
-# With less text than this beside its menus, a page may be a table of contents.
-_BARE_PAGE = 150
 
 
 class MenuFilter:
@@ -60,7 +59,7 @@ class MenuFilter:
     def may_be_content(self, roots: Sequence[Node]) -> bool:
         kept = sum(root.size for root in roots)
         inside = (size for menu, size in self._sizes.items() if roots and roots[-1].contains(menu))
-        return sum(inside) > kept or kept < min(_BARE_PAGE, sum(self._sizes.values()))
+        return sum(inside) > kept or kept < min(BARE_PAGE, sum(self._sizes.values()))
 
     def _selector_of(self, node: Node) -> str | None:
         attrs = node.attrs

@@ -19,6 +19,7 @@ _LARGEST_TEASER = 650
 _FEWEST_TEASERS = 3
 # An article with all its teasers is still more than this part prose.
 _LISTING_PROSE = 0.25
+# This much prose is an article however many teasers surround it; a listing opens with less.
 _ARTICLE = 1500
 _INTRODUCTION = 400
 

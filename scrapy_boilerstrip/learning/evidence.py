@@ -11,7 +11,8 @@ from ..content.weights import is_listing, weigh
 from ..page.page import Page
 from ..page.tree import HEADINGS, Node
 
-_SENTENCE = 40
+# Less text than this is a label, such as "Parameters" or "Note", and no sentence.
+LABEL = 40
 _PRICE = re.compile(r"[$€£¥₪₹₽] ?\d|\d ?[$€£¥₪₹₽円元]")
 
 
@@ -47,7 +48,7 @@ class Evidence:
         found = [
             box.index
             for box in self.page.live_boxes(self.root)
-            if box.own_size - box.own_links > _SENTENCE and box.prose and box.tag not in HEADINGS
+            if box.own_size - box.own_links > LABEL and box.prose and box.tag not in HEADINGS
         ]
         return found or [self.root.index, self.root.end]
 

@@ -12,7 +12,7 @@ _TAG = re.compile(r"[a-z][a-z0-9-]*")
 _STATE = re.compile(r"(?:^|[-_])(?:active|current|selected|open|odd|even|first|last)$")
 _ITEM_NAME = re.compile(r"[-_]\d{3,}$")  # `post-123` names an entry, wherever it is listed
 _ATTRIBUTES = ("role", "itemprop", "data-component", "data-testid", "summary", "width", "align")
-_LONGEST_PATH = 5
+_LONGEST_PATH = 5  # a longer selector is unreadable, and breaks with any change
 
 
 class Namer:

@@ -10,6 +10,8 @@ from .naming import Namer
 
 # A wider place wins only if it holds this much more of the pages' content.
 _GAIN = 0.03
+# No template puts more wrappers than this between its content and a name.
+_REACH = 12
 
 
 def content_selectors(sample: Sequence[Evidence], namer: Namer) -> list[str]:
@@ -23,6 +25,7 @@ def content_selectors(sample: Sequence[Evidence], namer: Namer) -> list[str]:
     def merit(selector: str) -> float | None:
         if selector not in merits:
             found = [(each.matches(selector), top) for each, top in zip(sample, tops, strict=True)]
+            # One page on which it is all links must not outvote the rest.
             shares = [max(nodes[0].score / top, -0.5) for nodes, top in found if nodes]
             is_place = len(shares) > 1 and all(len(nodes) < 2 for nodes, _ in found)
             merits[selector] = fmean(shares) if is_place else None
@@ -31,7 +34,7 @@ def content_selectors(sample: Sequence[Evidence], namer: Namer) -> list[str]:
     votes: dict[str, list[Node]] = {}
     for each in sample:
         choice: tuple[float, str, Node] | None = None
-        for node in (each.root, *each.root.ancestors())[:12]:
+        for node in (each.root, *each.root.ancestors())[:_REACH]:
             if node.tag in FLOW:
                 continue
             for selector in namer.selectors(node):

@@ -6,13 +6,16 @@ from collections.abc import Sequence
 from ..content.roots import best_root
 from ..content.weights import weigh
 from ..page.page import Page
+from ..page.tree import HEADINGS
+from .evidence import LABEL
 
 # Pages that share this much of their main text are one page: a print view, a soft 404.
 _SAME_PAGE = 0.8
+# What copies may differ by: a date, a counter, the URL that was not found.
+_DIFFERENCE = 150
 # Prose also recurs between a post and the index pages that quote it, so it needs more pages.
 _SHARE_FOR_PROSE = 0.3
-_SHARE_FOR_LINKS = 0.1
-_LABEL = 40  # text this short counts as links do
+_SHARE_FOR_LINKS = 0.1  # and for labels
 # Bounds a site's Removals; the most widespread text is kept.
 _MOST_RECURRING = 4000
 
@@ -39,9 +42,10 @@ def _is_copy(page: Page, twin: Page) -> bool:
     """Short pages can share their longest text, a footer's, and still have their own."""
     known = {box.fingerprint for box in twin.boxes}
     own = [box for box in page.live_boxes() if box.own_size and box.fingerprint not in known]
-    return not any(box.tag in ("h1", "h2") for box in own) or (
-        page.title == twin.title and (sum(box.own_size for box in own) < 60)
-    )
+    size = sum(box.own_size for box in own if box.prose)
+    if page.title == twin.title:
+        return size < _DIFFERENCE and (size < LABEL or not any(box.tag in HEADINGS for box in own))
+    return size < LABEL and not any(box.tag in HEADINGS for box in own)
 
 
 def _identity(page: Page) -> tuple[list[int], list[str]]:
@@ -59,6 +63,6 @@ def recurring_text(pages: Sequence[Page]) -> frozenset[int]:
         for box in page.boxes
         if box.own_size
         and counts[box.fingerprint]
-        >= (for_links if 2 * box.own_links > box.own_size or box.own_size < _LABEL else for_prose)
+        >= (for_links if 2 * box.own_links > box.own_size or box.own_size < LABEL else for_prose)
     }
     return frozenset(sorted(found, key=lambda key: (-counts[key], key))[:_MOST_RECURRING])
