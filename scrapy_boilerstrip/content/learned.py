@@ -44,7 +44,7 @@ def drop_learned(
             spared = weighed
         elif sum(node.prose for node in inside if node.score > 0) > _MOST_PROSE * prose:
             spared = inside
-        elif proof is Proof.TEXT:
+        elif proof is Proof.TEXT and removals.recurring_text:
             spared = [node for node in inside if 2 * node.recurring < node.size]
         elif proof is Proof.ROLE:
             spared = [

@@ -1,10 +1,12 @@
-"""Drops plain menus while a page is read, so that their many elements cost nothing.
+"""Drops plain menus, and regions whose whole text is known, while a page is read.
 
-They are about half of all elements. Should one turn out to matter, the page is read again.
+They have about half of all elements, which then cost nothing. Should a menu turn out to matter,
+the page is read again.
 """
 
 from collections.abc import Sequence
 from functools import lru_cache
+from typing import TypeAlias
 
 from lxml import etree
 
@@ -27,25 +29,26 @@ _LONGEST_ENTRY = 40
 class MenuFilter:
     def __init__(self, removals: Removals | None) -> None:
         self._recurring = removals.recurring_text if removals else frozenset()
-        self._selectors = _by_name(tuple(removals.css_selectors_to_remove)) if removals else {}
+        self._selectors = _index_of(tuple(removals.css_selectors_to_remove) if removals else ())
         self._sizes: dict[Node, int] = {}
         self.has_known_menu = False
 
     def __call__(self, node: Node) -> Verdict | None:
         """Asked of a block before its children are read."""
         kind = hint_of_names(node)
-        selector = self._selector_of(node) if self._selectors else None
+        selector = self._selector_of(node) if self._recurring else None
         if kind not in _KINDS and selector is None:
             return None
         check_deadline()
         element = node.element
-        links = int(_LINKS(element))
-        if links < _FEWEST_LINKS or element[0].tag in HEADINGS:
+        text = " ".join(element_text(element).split())
+        if selector and text_fingerprint(text, is_link=False) in self._recurring:
+            self.has_known_menu = True
+            return Verdict("learned selector", f"it matches {selector}")
+        links, size = int(_LINKS(element)), len(text)
+        if links < _FEWEST_LINKS or size > _LONGEST_ENTRY * links or element[0].tag in HEADINGS:
             return None
         if next(element.iter("h1", "main", "article", "pre"), None) is not None:
-            return None
-        size = len(" ".join(element_text(element).split()))
-        if size > _LONGEST_ENTRY * links:
             return None
         is_known = bool(self._recurring) and self._is_known(element)
         if not is_known and kind not in _KINDS:
@@ -62,13 +65,13 @@ class MenuFilter:
         return sum(inside) > kept or kept < min(BARE_PAGE, sum(self._sizes.values()))
 
     def _selector_of(self, node: Node) -> str | None:
-        attrs = node.attrs
-        names = [node.tag, "#" + attrs.get("id", "")]
-        names += ["." + name for name in attrs.get("class", "").split()]
-        for name in names:
-            for text, selector in self._selectors.get(name, ()):
-                if selector.matches(node):
-                    return text
+        attrs, index = node.attrs, self._selectors
+        candidates = index.of_class(attrs["class"]) if "class" in attrs else ()
+        if "id" in attrs:
+            candidates += index.named("#" + attrs["id"])
+        for text, selector in candidates + index.named(node.tag):
+            if selector.matches(node):
+                return text
         return None
 
     def _is_known(self, element: etree._Element) -> bool:
@@ -76,10 +79,24 @@ class MenuFilter:
         return any(text_fingerprint(text, is_link=True) in self._recurring for text in texts)
 
 
-@lru_cache(maxsize=256)
-def _by_name(selectors: tuple[str, ...]) -> dict[str, list[tuple[str, SimpleSelector]]]:
-    index: dict[str, list[tuple[str, SimpleSelector]]] = {}
-    for text in selectors:
-        if (selector := SimpleSelector.parse(text)) and len(selector.steps) == 1:
-            index.setdefault(selector.name, []).append((text, selector))
-    return index
+_Candidates: TypeAlias = tuple[tuple[str, SimpleSelector], ...]
+
+
+class _Index:
+    """A site's selectors by the name that their matches have. Its pages share their classes."""
+
+    def __init__(self, selectors: tuple[str, ...]) -> None:
+        self._by_name: dict[str, _Candidates] = {}
+        for text in selectors:
+            if selector := SimpleSelector.parse(text):
+                self._by_name[selector.name] = (*self.named(selector.name), (text, selector))
+        self.of_class = lru_cache(maxsize=1024)(self._of_class)
+
+    def named(self, name: str) -> _Candidates:
+        return self._by_name.get(name, ())
+
+    def _of_class(self, names: str) -> _Candidates:
+        return tuple(found for name in names.split() for found in self.named(f".{name}"))
+
+
+_index_of = lru_cache(maxsize=32)(_Index)

@@ -15,7 +15,7 @@ from .evidence import Evidence
 from .furniture import furniture_selectors
 from .naming import Namer
 from .places import content_selectors
-from .sample import distinct_pages, recurring_text
+from .sample import distinct_pages, recurring_regions, recurring_text
 from .snippets import snippets
 
 
@@ -65,7 +65,7 @@ def _learn(pages: Sequence[Page], options: LearnOptions) -> Removals:
         css_selectors_to_remove=sorted(selectors),
         html_to_remove=snippets(sample, options),
         content_selectors=places,
-        recurring_text=recurring,
+        recurring_text=recurring | recurring_regions(sample),
         layouts=frozenset(name for each in sample for name in each.layout),
         learned_selectors=frozenset(proof.fingerprint(css) for css, proof in selectors.items()),
     )

@@ -6,8 +6,9 @@ from collections.abc import Sequence
 from ..content.roots import best_root
 from ..content.weights import weigh
 from ..page.page import Page
-from ..page.tree import HEADINGS
-from .evidence import LABEL
+from ..page.tree import HEADINGS, element_text
+from ..page.building import text_fingerprint
+from .evidence import LABEL, Evidence
 
 # Pages that share this much of their main text are one page: a print view, a soft 404.
 _SAME_PAGE = 0.8
@@ -51,6 +52,17 @@ def _is_copy(page: Page, twin: Page) -> bool:
 def _identity(page: Page) -> tuple[list[int], list[str]]:
     names = [f"{node.tag} {node.attrs.get('class')} {node.attrs.get('id')}" for node in page.nodes]
     return [box.fingerprint for box in page.boxes], names
+
+
+def recurring_regions(sample: Sequence[Evidence]) -> frozenset[int]:
+    """The whole texts of removed regions that recur, by which `convert` knows them at a glance."""
+    counts: Counter[int] = Counter()
+    for each in sample:
+        texts = {
+            element_text(node.element) for node in each.removed if node.boxes and not node.prose
+        }
+        counts.update({text_fingerprint(text, is_link=False) for text in texts})
+    return frozenset(key for key, count in counts.items() if count > 1)
 
 
 def recurring_text(pages: Sequence[Page]) -> frozenset[int]:
