@@ -65,6 +65,13 @@ class WithMeta(Plain):
         yield {"page": response.url}
 
 
+class WithEntries(Plain):
+    def items(self, response):
+        if response.url == self.url:
+            yield {"url": f"{self.url}p1", "title": "An entry of the listing"}
+        yield {}
+
+
 class Mutilating(Plain):
     def items(self, response):
         response.css("p").drop()

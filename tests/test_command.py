@@ -55,6 +55,8 @@ def test_a_bad_page_spoils_no_other(saved):
         ("convert pages --remove a[[", "a[["),
         ("convert pages --removals pages/p0.html", "not JSON"),
         ("convert pages/p0.html -o pages/p1.html/x.md", "cannot write"),
+        ("convert pages/p0.html -o pages/p0.html", "overwritten"),
+        ("crawl {closed} -o out -s DOWNLOAD_DELAY=abc", "DOWNLOAD_DELAY"),
         ("learn pages/p0.html", "two pages"),
         ("explain pages/p0.html pages/p1.html", "--learn-from"),
         ("crawl ftp://x -o out", "http"),

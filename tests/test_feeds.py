@@ -81,7 +81,8 @@ def mirror_site():
         "/d/b": article(1, '<p>Go back <a href="/">home</a> now.</p><pre>[x](URL)</pre>'),
         "/copy": article(1, '<p>Go back <a href="/">home</a> now.</p><pre>[x](URL)</pre>'),
         "/old": redirect("/new"),
-        "/new": article(2),
+        "/new": article(2, '<p>This leads <a href="/start">back</a> to where it all began.</p>'),
+        "/start": redirect("/"),
     }
 
 
@@ -98,6 +99,7 @@ def test_mirror(crawl, serve, tmp_path):
     targets = re.findall(r"\]\((.*?)\)", (out / server.folder / "index.md").read_text())
     assert targets.pop() == f"{server.url}gone"
     assert all((out / server.folder / unquote(t.partition("#")[0])).is_file() for t in targets)
+    assert "[back](index.md)" in (out / server.folder / "new.md").read_text()
     assert targets[0].endswith(".md#part")
     assert any(f"[x]({server.url})" in path.read_text() for path in files)
     assert (
@@ -113,6 +115,34 @@ def test_mirror(crawl, serve, tmp_path):
     crawl(server.url, FEEDS=MIRROR)
     changed = {path.name for path, state in snapshot(out).items() if before[path] != state}
     assert changed == {"new.md", ".boilerstrip.jsonl"}
+
+
+def test_an_item_with_another_pages_url(crawl, serve, tmp_path):
+    server = serve(linked_site(2))
+    crawl(server.url, "WithEntries", FEEDS=FOLDER)
+    pages = tmp_path / "out" / server.folder
+    assert front_matter(pages / "index.md")["title"] == "Article 0 - Acme"
+    assert "# Article 1" in (pages / "p1.md").read_text()
+
+
+def test_a_mirror_follows_changes_of_the_site(crawl, serve, tmp_path):
+    links = " ".join(f'<a href="/{name}">{name}</a>' for name in ("a", "b", "old", "new", "gone"))
+    home = article(0, f"<p>There is more to read about all of this in {links}.</p>")
+    steady = {"/": home, "/a": article(1), "/b": article(2)}
+    server = serve(steady | {"/old": article(3), "/gone": article(4)})
+    pages = tmp_path / "out" / server.folder
+    crawl(server.url, FEEDS=MIRROR)
+    server.pages = steady | {"/a": redirect("/b"), "/new": article(3)}
+    (pages / "gone.md").unlink()
+    crawl(server.url, FEEDS=MIRROR)
+    assert "/a.md" not in (pages.parent / "llms.txt").read_text()
+    server.pages = steady
+    crawl(server.url, FEEDS=MIRROR)
+    assert {path.stem for path in pages.iterdir()} == {"index", "a", "b", "old", "new"}
+    assert "[a](a.md)" in (pages / "index.md").read_text()
+    assert (
+        "gone.md" not in (pages / "index.md").read_text() + (pages.parent / "llms.txt").read_text()
+    )
 
 
 def test_what_is_not_ours_is_never_touched(crawl, serve, tmp_path):

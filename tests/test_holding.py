@@ -58,6 +58,17 @@ def test_itemcount_overshoots_no_more_than_without_the_plugin(crawl, serve):
     assert 3 <= len(done.items) <= max(len(without.items), 4)
 
 
+def test_learning_beside_workers_trips_no_limit(crawl, serve):
+    done = crawl(
+        serve(linked_site(120)).url,
+        BOILERSTRIP_WORKERS=2,
+        CLOSESPIDER_PAGECOUNT_NO_ITEM=30,
+        SCRAPER_SLOT_MAX_ACTIVE_SIZE=20_000,
+        CONCURRENT_REQUESTS=4,
+    )
+    done.assert_each_once(120)
+
+
 @pytest.mark.parametrize("workers", [0, 2])
 def test_ctrl_c_then_resume(start_crawl, crawl, serve, workers):
     server = serve(linked_site(14, chain=True))

@@ -80,6 +80,7 @@ def test_broken_markup_loses_nothing(html):
         (b"\x89PNG\r\n", "an image"),
         (bytes(range(1, 9)) * 50, "binary"),
         (7, "not int"),
+        ("saved/page.html", "give a Path"),
     ],
 )
 def test_what_is_no_page(page, cause):

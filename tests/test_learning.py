@@ -88,8 +88,13 @@ def teasers(n):
             ),
             "Liked",
         ),
+        (lambda n: '<div class="z4">Helpful? <button>Yes</button></div>', "Helpful"),
+        (
+            lambda n: f'<p><a href="/{n}">← Before {n}</a> | <a href="/">After {n} →</a></p>',
+            "Before",
+        ),
     ],
-    ids=["teasers", "closing line", "form"],
+    ids=["teasers", "closing line", "form", "buttons", "arrows"],
 )
 def test_furniture_whose_text_changes(furniture, gone):
     text = text_of(article(9, furniture(9)), [article(n, furniture(n)) for n in range(6)])
@@ -143,6 +148,32 @@ def test_a_table_of_contents_stays():
         return framed(f"Chapter {n}", body + paragraphs(n, 1))
 
     assert "Mark9s8x" in text_of(page(9), map(page, range(6)))
+
+
+def ingredients(n):
+    items = "".join(f"<li>{name}</li>" for name in ("salt", "two eggs", "flour", f"Own{n}"))
+    return f'<div class="z"><h2>What you need for it</h2><ul>{items}</ul></div>'
+
+
+def downloads(n):
+    links = "".join(
+        f'<li><a href="/{n}/{k}">Own{n} release {k} as a zip</a></li>' for k in range(3)
+    )
+    return f'<h2>Downloads</h2><ul class="z">{links}</ul>'
+
+
+def authors(n):
+    names = ("Regular", f"Own{n}", f"Other{n}")
+    return "".join(
+        f'<div class="z"><a href="/u">{name}</a></div>{paragraphs(f"{n}{name}", 1)}'
+        for name in names
+    )
+
+
+@pytest.mark.parametrize("part", [ingredients, downloads, authors])
+def test_lists_that_partly_recur_stay(part):
+    text = text_of(article(9, part(9)), [article(n, part(n)) for n in range(6)])
+    assert "Own9" in text.split()
 
 
 def test_a_price_among_fixed_words_stays():

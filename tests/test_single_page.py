@@ -46,6 +46,23 @@ def test_content_stays(page):
     assert "Markkp0x" in convert(page).text
 
 
+@pytest.mark.parametrize(
+    "page",
+    [
+        f"<h1>T</h1><div>{paragraphs(1, 4)}</div><h2>Options</h2><pre>Kept</pre>",
+        f"<h1>T</h1><div>{paragraphs(1, 4)}</div><table><tr><td>Kept<td>3</table>",
+        f"<div><h1>T</h1><span>£2 Kept</span></div><div>{paragraphs(1, 4)}</div>",
+        within_prose("<blockquote><p>To be.</p><footer>Kept</footer></blockquote>"),
+        within_prose('<footer class="footnotes"><p>Kept</p></footer>'),
+        within_prose("<aside>A remark that is Kept</aside>"),
+        within_prose('<h2><button aria-expanded="false">Why?</button></h2><div hidden>Kept</div>'),
+    ],
+    ids=["code", "table", "price", "attribution", "footnote", "remark", "answer"],
+)
+def test_small_parts_of_the_content_stay(page):
+    assert "Kept" in convert(page).text
+
+
 def test_the_headline_is_kept_once():
     page = (
         "<title>Big news - Acme</title><div><h1>Big news</h1></div>"

@@ -67,7 +67,33 @@ def test_a_redesign_between_two_runs(crawl, stored):
     done.assert_each_once(12)
     assert not any(NEW_PROMO in item["markdown"] for item in done.items)
     assert "div.b5" in path.read_text()
-    assert "div.a5" not in path.read_text()
+
+
+def test_a_redesign_of_a_site_smaller_than_the_sample(crawl, serve):
+    server = serve(linked_site(6))
+    crawl(server.url, BOILERSTRIP_STORE="store")
+    pages = linked_site(6, **REDESIGN)
+    server.pages = {path: page.replace('"b2"', '"a2"') for path, page in pages.items()}
+    crawl(server.url, BOILERSTRIP_STORE="store")
+    done = crawl(server.url, BOILERSTRIP_STORE="store")
+    assert [NEW_PROMO in item["markdown"] for item in done.items] == [False] * 6
+
+
+def test_another_template_does_not_cost_the_stored_one(crawl, stored):
+    server, _ = stored
+    first, server.pages = server.pages, linked_site(3, **REDESIGN)
+    crawl(server.url, BOILERSTRIP_STORE="store")
+    server.pages = first
+    done = crawl(server.url, BOILERSTRIP_STORE="store")
+    done.assert_clean(12)
+    assert done.stat("items_held") == 0
+
+
+def test_one_unreadable_record_is_no_outage(crawl, serve, tmp_path):
+    server = serve(linked_site(3))
+    (tmp_path / f"{server.folder}.json").mkdir()
+    done = crawl(server.url, BOILERSTRIP_STORE=".")
+    assert (done.stat("store/damaged"), done.stat("store/errors")) == (1, 0)
 
 
 def test_a_redesign_in_mid_crawl(crawl, serve):

@@ -32,9 +32,19 @@ def saved_pages(arguments: Sequence[str], url: str | None, max_bytes: int) -> li
     ]
 
 
+def check_apart(output: str | None, arguments: Sequence[str]) -> None:
+    target = Path(output or "-")
+    if target.is_file() and any(
+        Path(name).is_file() and target.samefile(name) for name in arguments
+    ):
+        raise click.UsageError(f"{output} is one of the pages, and would be overwritten")
+
+
 def _pages_of(argument: str, max_bytes: int) -> list[Saved]:
     if argument == "-":
         return [Saved("standard input", sys.stdin.buffer.read(max_bytes + 1), Path("stdin"), None)]
+    if argument.startswith(("http://", "https://")):
+        raise click.UsageError(f"{argument} is not a saved page: use `boilerstrip crawl`")
     path = Path(argument)
     if not path.is_dir():
         return [Saved(argument, path, Path(path.name), None)]

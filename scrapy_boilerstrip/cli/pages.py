@@ -19,7 +19,7 @@ from ..removals import Removals
 from ..result import ConvertResult, result_json
 from ..service.processor import each_outcome
 from . import options
-from .inputs import Saved, saved_pages
+from .inputs import Saved, check_apart, saved_pages
 from .terminal import complain, counted, say
 
 _FORMATS: dict[str, tuple[str, Callable[[ConvertResult], str]]] = {
@@ -45,6 +45,7 @@ _SAMPLE = 100
 @options.limits
 def learn(pages: Sequence[str], output: str | None, **flags: Any) -> None:
     """Learn a site's boilerplate from saved PAGES: files and folders."""
+    check_apart(output, pages)
     removals = _learned(pages, LearnOptions(**options.given(flags)))
     _write(output, removals.to_json())
     if output not in (None, "-"):
@@ -74,6 +75,7 @@ def convert(
 ) -> int:
     """Convert saved PAGES: files, folders, or - for standard input."""
     chosen = ConvertOptions(**options.given(flags))
+    check_apart(output, pages)
     saved = saved_pages(pages, url, chosen.max_bytes)
     named = _FORMAT_OF_SUFFIX.get(Path(output or "").suffix.lower())
     kind = kind or named or "markdown"
@@ -118,6 +120,7 @@ def explain(
     if (more and not learn_from) or Path(page).is_dir():
         raise click.UsageError("explain takes one page; name the others after --learn-from")
     chosen = ConvertOptions(**options.given(flags))
+    check_apart(output, [page, *more, *learn_from])
     if learn_from and chosen.removals:
         raise click.UsageError("give --removals or --learn-from, not both")
     if learn_from:

@@ -26,6 +26,7 @@ def run_crawl(
     problems: list[Failure] = []
     try:
         settings = Settings(defaults)
+        _check_numbers(settings, changes)
         settings.update(changes, priority="cmdline")
         if settings.getbool("LOG_ENABLED"):
             logging.getLogger("scrapy_boilerstrip").handlers.clear()
@@ -52,6 +53,16 @@ def run_crawl(
     if problems:
         raise click.ClickException(problems[0].getErrorMessage())
     return _summarise(crawler, output)
+
+
+def _check_numbers(settings: Settings, changes: dict[str, str]) -> None:
+    """Scrapy's own complaint would not name the setting."""
+    for name, value in changes.items():
+        if type(settings[name]) in (int, float):
+            try:
+                float(value)
+            except ValueError:
+                raise click.UsageError(f"{name} must be a number, not {value!r}") from None
 
 
 def _summarise(crawler: Crawler, output: Path) -> int:

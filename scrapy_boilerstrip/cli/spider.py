@@ -87,6 +87,8 @@ class SiteSpider(Spider):
             self.failures.append(f"{url}: HTTP {error.response.status}")
         elif isinstance(error, IgnoreRequest | StopDownload):
             self.skipped = self.skipped or f"{url}: {error}"
+        elif "SSL" in str(error):
+            self.failures.append(f"{url}: no TLS connection could be made; is it an http:// site?")
         else:
             self.failures.append(f"{url}: {error or type(error).__name__}")
 

@@ -3,6 +3,7 @@
 `learn` writes no selector whose matches show one, and `convert` spares a match that does.
 """
 
+import re
 from collections.abc import Sequence
 
 from ..page.page import Page
@@ -19,13 +20,16 @@ _PASSAGE = 200
 # A headline and a line beside it: a page with only this beside its links is a listing.
 BARE_PAGE = 150
 _LARGEST_PAGER = 600
+PRICE = re.compile(r"[$€£¥₪₹₽] ?\d|\d ?[$€£¥₪₹₽円元]")
 
 
 def has_own_words(page: Page, box: Node, headline: Node | None) -> bool:
     if box.score > _PASSAGE and 2 * box.prose > box.size:
         return True
-    if box.prose < _OWN_WORDS or (headline and box.end < headline.index) or is_pager(box):
+    if not box.prose or (headline and box.end < headline.index) or is_pager(box):
         return False
+    if not box.links and any(inner.tag == "li" and inner.prose for inner in page.live_boxes(box)):
+        return True  # ingredients or features: most recur, and yet the list is the page's own
     plain = sum(
         inner.own_size
         for inner in page.live_boxes(box)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from ..page.page import Page
 from ..page.tree import HEADINGS, Node, Verdict
+from .guards import PRICE
 from .hints import hint_of
 
 _NOT_A_WORD = re.compile(r"[\W_]+")
@@ -64,14 +65,33 @@ def with_headline(roots: list[Node], headline: Node | None, boxes: Sequence[Node
         _drop_repeats(headline, first, boxes)
     if headline.end >= first.index:
         return roots
-    between = [box for box in boxes if box.index > headline.end and box.end < first.index]
+    lead = [_with_its_wrapper(headline, first)]
+    between = [box for box in boxes if box.index > lead[0].end and box.end < first.index]
     is_close = sum(box.own_size for box in between) < _CLOSE
-    lead = [headline]
     for box in between:
-        is_lead = box.own_size >= _SHORTEST_LEAD or (is_close and box.size > _SHORTEST_FACT)
-        if box.index > lead[-1].end and is_lead and box.score > 0.5 * box.size:
+        if box.index > lead[-1].end and _is_lead(box, is_close):
             lead.append(box)
     return lead + roots
+
+
+def _with_its_wrapper(headline: Node, body: Node) -> Node:
+    """A small box around the headline may also hold a price, a subtitle or a signature."""
+    found = headline
+    for outer in headline.ancestors():
+        if outer.contains(body) or outer.size > _CLOSE or outer.score < found.score:
+            break
+        found = outer
+    return found
+
+
+def _is_lead(box: Node, is_close: bool) -> bool:
+    is_own = box.score > 0.5 * box.size
+    if not is_close:
+        return is_own and box.own_size >= _SHORTEST_LEAD
+    if not box.size:
+        return next(box.element.iter("img"), None) is not None and box.tag == "figure"
+    is_fact = box.tag in ("pre", "ul", "ol", "dl") or PRICE.search(box.text) is not None
+    return (is_fact and box.score > 0) or (is_own and box.size > _SHORTEST_FACT)
 
 
 def _drop_repeats(headline: Node, root: Node, boxes: Sequence[Node]) -> None:

@@ -49,6 +49,7 @@ _MOST_PROSE = 0.5
 _MOST_OF_OVERLAY = 0.9
 # Less prose than this is a label or a counter.
 _SCRAP = 40
+_NEAR = 20  # a text shows a paragraph among its first parts
 _THREAD = re.compile(r"forum|topic|thread|discuss|communit|question", re.IGNORECASE)
 # Prose of about a paragraph. Less than that beside replies means that they are the content.
 _ARTICLE = 400
@@ -71,6 +72,8 @@ def drop_hinted(
         is_above = headline is not None and box.end < headline.index
         if headline is not None and not is_above and _is_all_there_is(page, box, kind):
             continue
+        if kind in ("sidebar", "about") and not box.links and _is_in_text(box):
+            continue  # a remark, or a list of facts
         if kind == "breadcrumbs" and not is_above:
             continue  # below the headline, it is a path through some program's menus
         if start <= box.index <= end and not (is_above or _is_slight(box, places[0])):
@@ -96,8 +99,12 @@ def hint_of(box: Node) -> str | None:
         n.tag in ("article", "main", "section") for n in box.ancestors()
     ):
         return "header"
+    if tag == "footer" and box.parent and box.parent.tag in ("blockquote", "figure"):
+        return None
     kind = _by_attributes(box) if box.attrs else _BY_TAG.get(tag)
     is_line = kind is None and box.own_links and box.size < _LONGEST_TRAIL
+    if is_line and box.text[0] in "←‹" and 2 * box.own_links > box.size:
+        return "navigation"
     return "breadcrumbs" if is_line and len(_TRAIL.findall(box.text)) > 1 else kind
 
 
@@ -119,7 +126,7 @@ def _by_attributes(box: Node) -> str | None:
     if (role := attrs.get("role")) in _BY_ROLE:
         return _BY_ROLE[role]
     names = attrs.get("class", "")
-    if tag == "aside" and _CONTENT_ASIDE.search(f"{names} {role}"):
+    if tag in ("aside", "footer") and _CONTENT_ASIDE.search(f"{names} {role}"):
         return None
     kind = _BY_TAG.get(tag) or _kind_of_names(names)
     if kind is None and "id" in attrs and not _is_named_for_heading(box):
@@ -153,6 +160,13 @@ def _is_named_for_heading(box: Node) -> bool:
 def _is_all_there_is(page: Page, box: Node, kind: str) -> bool:
     """A page of contents may have nothing under its headline but a `nav`."""
     return kind == "navigation" and not is_pager(box) and are_entries([box], page.document)
+
+
+def _is_in_text(box: Node) -> bool:
+    siblings = box.parent.boxes if box.parent else []
+    return box.recurring < box.size and any(
+        sibling.tag in ("p", "h1") for sibling in siblings[:_NEAR]
+    )
 
 
 def _is_slight(box: Node, place: Node) -> bool:

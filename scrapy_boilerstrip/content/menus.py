@@ -37,7 +37,7 @@ class MenuFilter:
         """Asked of a block before its children are read."""
         kind = hint_of_names(node)
         selector = self._selector_of(node) if self._recurring else None
-        if kind not in _KINDS and selector is None:
+        if (kind not in _KINDS and selector is None) or "footnote" in node.attrs.get("class", ""):
             return None
         check_deadline()
         element = node.element

@@ -54,7 +54,12 @@ def with_its_text(place: Node) -> Node:
 
 
 def _is_paragraph(box: Node) -> bool:
-    return box.tag in ("p", "pre", "dl", "blockquote") and not box.dropped and box.prose > _LINE
+    """Or another part of a text. Code and data count however short they are."""
+    if box.dropped or box.score <= 0:
+        return False
+    if box.tag == "pre" or (box.tag == "table" and not box.links):
+        return True
+    return box.tag in ("p", "dl", "blockquote", "ul", "ol") and box.prose > _LINE
 
 
 def _continues_beside(node: Node, parent: Node) -> bool:

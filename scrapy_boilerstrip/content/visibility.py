@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from functools import lru_cache
 from itertools import accumulate
 
+from lxml import etree
+
 from ..page.page import Page
 from ..page.tree import Node, Verdict, element_text
 
@@ -21,6 +23,10 @@ _HIDING_CLASS = re.compile(r"(?:^|\s)(?:hidden|hide|d-none)(?:\s|$)")
 _SHOWN_WHEN_WIDE = re.compile(r"(?:sm|md|lg|xl)[:-](?:block|flex|grid|inline|table)")
 _REVEALED = re.compile(
     r"tab(?!le)|accordion|collaps|spoiler|toggle|answer|faq|panel|expand|more", re.IGNORECASE
+)
+_HEADING_THAT_OPENS = etree.XPath(
+    "preceding-sibling::*[1][self::button or self::dt or self::h2 or self::h3 or self::h4]"
+    "/descendant-or-self::*[@aria-expanded]"
 )
 _STREAMED_ID = re.compile(r"S:[0-9a-f]+")  # React sends content hidden, then moves it
 # Pages hide their whole body until a script has run; a duplicate is never most of the text.
@@ -79,6 +85,8 @@ def _is_only_copy(node: Node) -> bool:
     """Words hidden from screen readers because an `sr-only` twin speaks them."""
     if not node.parts:
         return False
+    if node.attrs.get("class") == "katex-html":
+        return node.element.getprevious() is None  # KaTeX was told to write no MathML
     twins = (node.element.getprevious(), node.element.getnext())
     return any(
         twin is not None and _FOR_SCREEN_READERS.search(str(twin.get("class"))) for twin in twins
@@ -98,6 +106,7 @@ def _can_be_revealed(node: Node, controlled: set[str]) -> bool:
         or name in controlled
         or _STREAMED_ID.fullmatch(name) is not None
         or _REVEALED.search(f"{attrs.get('class', '')} {name}") is not None
+        or bool(_HEADING_THAT_OPENS(node.element))
     )
 
 

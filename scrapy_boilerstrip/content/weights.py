@@ -39,7 +39,8 @@ def weigh(page: Page, recurring: Set[int], *, as_listing: bool = False) -> list[
             titles = is_link and (size >= _SHORTEST_TITLE or box.tag in HEADINGS)
             if box.fingerprint in recurring:
                 repeated = size
-                score = -_RECURRING_COST * size
+                # An entry such as "salt" or "yes" recurs without being furniture.
+                score = 0 if box.tag == "li" and not links else -_RECURRING_COST * size
             elif is_link and not as_listing:
                 score = -_LINK_COST * size
             else:

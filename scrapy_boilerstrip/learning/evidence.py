@@ -1,9 +1,9 @@
 """A sample page with what is known about it."""
 
-import re
 from collections.abc import Set
 from functools import cached_property
 
+from ..content.guards import PRICE
 from ..content.headline import find_headline
 from ..content.layouts import layout_of
 from ..content.roots import best_root, with_opening
@@ -13,7 +13,6 @@ from ..page.tree import HEADINGS, Node
 
 # Less text than this is a label, such as "Parameters" or "Note", and no sentence.
 LABEL = 40
-_PRICE = re.compile(r"[$€£¥₪₹₽] ?\d|\d ?[$€£¥₪₹₽円元]")
 
 
 class Evidence:
@@ -39,7 +38,7 @@ class Evidence:
         """The first price after the headline: it stands among fixed words, and is content."""
         start = (self.headline or self.root).index
         return next(
-            (b for b in self.boxes if b.index > start and b.prose and _PRICE.search(b.text)), None
+            (b for b in self.boxes if b.index > start and b.prose and PRICE.search(b.text)), None
         )
 
     @cached_property

@@ -69,6 +69,8 @@ def _judge(selector: str, sample: Sequence[Evidence], options: LearnOptions) -> 
     inside = [each for each, matches in found.items() if any(map(each.root.contains, matches))]
     if len(found) < 2 or (inside and not _is_part_of_template(found, inside, sample)):
         return None
+    if inside and signs.are_names(found.values()):
+        return None
     fixed = signs.fixed_words(found.values())
     recurs = {node: signs.recurs(node, each, fixed) for each in found for node in found[each]}
     if fmean(recurs.values()) >= _NEARLY_ALL:

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 
 from ..content.roots import best_root
 from ..content.weights import weigh
+from ..page.building import text_fingerprint
 from ..page.page import Page
 from ..page.tree import HEADINGS, element_text
-from ..page.building import text_fingerprint
 from .evidence import LABEL, Evidence
 
 # Pages that share this much of their main text are one page: a print view, a soft 404.

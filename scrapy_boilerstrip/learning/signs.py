@@ -31,7 +31,7 @@ _PARTS_OF_TEXT = HEADINGS | frozenset(
 )
 _ROLES_IN_TEXT = (Role.ADMONITION, Role.TITLE, Role.CODE, Role.FORMULA)
 _CONTENTS = re.compile(r"\b(?:toc|toctree|see-?also)\b", re.IGNORECASE)
-_WORD = re.compile(r"[\u3040-\u9fff]|[^\W\d]+")
+_WORD = re.compile(r"[\u3040-\u9fff]|[^\W\d][^\W\u3040-\u9fff]*")
 _TEXT_BESIDE_LINKS = etree.XPath(".//text()[not(ancestor::a)]")
 
 
@@ -42,7 +42,12 @@ def may_be_furniture(box: Node, each: Evidence) -> bool:
         return box.recurring > 0 or box.links > 0
     if box.tag in _PARTS_OF_TEXT or is_part_of_text(box):
         return False
+    before = box.element.getprevious()
+    if box.tag in ("ul", "ol") and before is not None and before.tag in HEADINGS:
+        return box.recurring == box.size  # else a section, such as "Downloads" or "Sources"
     if box.links or _asks_for_input(box):
+        return True
+    if box.recurring == box.size and next(box.element.iter("button"), None) is not None:
         return True
     is_bare_paragraph = box.tag == "p" and not box.attrs  # judged as a snippet
     return box.size >= LABEL and box.recurring >= _STABLE * box.size and not is_bare_paragraph
@@ -55,15 +60,25 @@ def is_part_of_text(box: Node) -> bool:
 
 
 def look_like_content(matches: Sequence[Node], each: Evidence) -> bool:
-    inside = [node for node in matches if each.root.contains(node) and not is_pager(node)]
+    start = each.headline.index if each.headline else each.root.index
+    span = range(min(start, each.root.index), each.root.end + 1)
+    inside = [node for node in matches if node.index in span and not is_pager(node)]
     if not each.is_listing:
         return any(
             has_own_words(each.page, node, each.headline) or is_own_list(node, own_size(each.root))
             for node in inside
         )
-    start = each.headline.index if each.headline else 0
     below = (node for node in inside if node.index > start and not hint_of(node))
     return are_entries(inside, each.root) or any(n.titles or own_size(n) > LABEL for n in below)
+
+
+def are_names(matches_by_page: Collection[Sequence[Node]]) -> bool:
+    """Several on a page, short and various, like the authors of posts: regulars recur."""
+    nodes = [node for matches in matches_by_page for node in matches]
+    if len(nodes) < 2 * len(matches_by_page) or any(node.size > LABEL for node in nodes):
+        return False
+    commonest = Counter(node.full_text() for node in nodes).most_common(2)
+    return sum(count for _, count in commonest) < _MOSTLY * len(nodes)
 
 
 def fixed_words(matches_by_page: Collection[Sequence[Node]]) -> set[str]:

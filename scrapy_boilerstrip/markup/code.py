@@ -15,7 +15,7 @@ _GUTTER = (
 )
 _GUTTER_CLASS = re.compile(rf"(?:^|\s)(?:{_GUTTER}|line-?numbers)(?:\s|$)", re.IGNORECASE)
 _CONTROL_CLASS = re.compile(r"copy|clipboard|toolbar|tooltip|sr-only|test-arrow", re.IGNORECASE)
-_LINE_CLASS = re.compile(r"(?:^|[\s_-])line(?:\s|$)|codeline", re.IGNORECASE)
+_LINE_CLASS = re.compile(r"(?:^|[\s_-])line(?:\s|$)|codeline|blob-code", re.IGNORECASE)
 # Markup in a block that means its text cannot simply be joined.
 _NEEDS_WALK = re.compile(
     rb"<(?:br|div|p|li|tr|button|svg|script|style|textarea)\b|</code>\s*<code|"
@@ -36,6 +36,7 @@ _LANGUAGE_CLASS = re.compile(
     r"(?:^|[\s-])(?:lang(?:uage)?-|highlight-(?:source-)?|brush:\s*|source-|src-)([\w+#.-]+)"
 )
 _LANGUAGE_NAME = re.compile(r"[a-z][\w+#.-]{0,29}")
+_HUMAN_LANGUAGE = re.compile(r"[a-z]{2}(?:-\w+)*", re.IGNORECASE)
 _NO_LANGUAGE = frozenset("auto default none text plain plaintext txt undefined code".split())
 _BARE_LANGUAGES = frozenset(
     "bash c cpp csharp css diff go haskell html ini java javascript js json kotlin lua perl php "
@@ -128,8 +129,13 @@ def _walk_lines(block: etree._Element, removed: Set[etree._Element]) -> str:
 
 def _is_line(element: etree._Element) -> bool:
     if element.tag == "code":
+        parent = element.getparent()
         siblings = (element.getprevious(), element.getnext())
-        return any(sibling is not None and sibling.tag == "code" for sibling in siblings)
+        return (
+            parent is not None
+            and parent.tag == "pre"
+            and any(sibling is not None and sibling.tag == "code" for sibling in siblings)
+        )
     if element.tag in BLOCKS:
         return element.tag not in ("td", "th") and not _is_hover_wrapper(element)
     return _is_named_line(element)
@@ -152,6 +158,7 @@ def _is_furniture(element: etree._Element) -> bool:
         or (
             _CONTROL_CLASS.search(element.get("class", "")) is not None
             and element.tag != "code"
+            and "token" not in element.get("class", "")
             and "\n" not in element_text(element).strip()
         )
     )
@@ -163,7 +170,11 @@ def code_language(block: Node) -> str | None:
     for element in (*inner, block.element):
         names = element.get("class", "").lower().split()
         declared = _declared_language(element) or element.get("lang", "").lower()
-        if declared and (declared in _BARE_LANGUAGES or declared != element.get("lang")):
+        if declared and (
+            declared in _BARE_LANGUAGES
+            or not _HUMAN_LANGUAGE.fullmatch(element.get("lang", ""))
+            or _declared_language(element)
+        ):
             return _usable(declared)
         if len(names) == 2 and names[0] in ("hljs", "sourcecode"):
             return _usable(names[1])

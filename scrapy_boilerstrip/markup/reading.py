@@ -7,6 +7,7 @@ from ..page.resources import LinkResource, ResourceType
 
 _TAG = re.compile(r"<[^>]*>")
 _SEPARATORS = [
+    (re.compile(r"<thead><tr>(?:<th></th>)+</tr></thead>"), ""),
     (re.compile(r"\n</code></pre>\n?"), "</pre>"),
     (re.compile(r"(?<=>)\n(?=<)|</t[dh]>(?=</tr>)"), ""),
     (re.compile(r"</t[dh]>"), "\t"),

@@ -1,5 +1,6 @@
 """Tells data tables from layout, and lays a data table's cells out on a plain grid."""
 
+import re
 from dataclasses import dataclass
 
 from ..deadline import check_deadline
@@ -11,6 +12,8 @@ _LAYOUT_CONTENT = HEADINGS | {"table", "pre", "blockquote", "form"}
 _LONGEST_VALUE = 1200
 # Spans or ragged rows can make the grid vastly larger than the page.
 _MOST_SLOTS_PER_CELL = 20
+_LARGEST_ICON = 6  # in elements
+_TICK = re.compile(r"-(?:check|tick)\b")
 
 
 @dataclass
@@ -46,6 +49,21 @@ def gutter_cells(table: Node) -> list[Node]:
     numbers = cells[0].full_text().split()
     counts_up = len(numbers) > 1 and numbers == [str(n + 1) for n in range(len(numbers))]
     return cells[:1] if counts_up or is_gutter(cells[0].element) else []
+
+
+def label_of_icon(cell: Node) -> str:
+    """What a cell says that shows only an icon, such as a tick in a table of features."""
+    if cell.dropped or not 0 < cell.end - cell.index < _LARGEST_ICON:
+        return ""
+    inner = cell.children()
+    for node in inner:
+        inner += node.children()
+    if any(node.dropped and node.dropped.rule != "hidden" for node in inner):
+        return ""
+    texts = ["".join(part for part in node.parts if isinstance(part, str)) for node in inner]
+    labels = [node.attrs.get(name, "") for name in ("aria-label", "title") for node in inner]
+    ticks = ["✓" for node in inner if _TICK.search(node.attrs.get("class", ""))]
+    return next((text for text in (*texts, *labels, *ticks) if 0 < len(text.strip()) < 30), "")
 
 
 def _rows_of(table: Node, most: float = float("inf")) -> tuple[list[list[Node]], list[str | Node]]:

@@ -24,6 +24,7 @@ _FORMATS = {
     "sup": "sup",
 }
 _PLAIN = frozenset("abbr acronym bdi bdo big font ins mark nobr small span time u wbr".split())
+_CELL_ROLES = ("cell", "gridcell", "columnheader", "rowheader")
 _PARAGRAPHS = frozenset({"div", "p", "section"})
 _BLOCK_STYLE = re.compile(r"display\s*:\s*(?:block|flex|grid|list-item|table)", re.IGNORECASE)
 _TEX_SCRIPT = re.compile("mathjax|katex", re.IGNORECASE)
@@ -111,6 +112,8 @@ class _Writer:
             return iter(SOFT_SPACE)
         if node.tag == "span" and _BLOCK_STYLE.search(attrs.get("style", "")):
             return self._blocks.paragraph(node.parts)
+        if node.tag == "span" and attrs.get("role") in _CELL_ROLES:
+            return iter((" ", *node.parts, " "))
         return None
 
     def _formatted(self, tag: str, parts: Iterable[str | Node], markup: str | None = None) -> Parts:
@@ -292,6 +295,7 @@ _HANDLERS: dict[str, Callable[[_Writer, Node], Parts | None]] = {
     "button": _Writer._button,
     "hr": _Writer._rule,
     "img": _Writer._image,
+    "amp-img": _Writer._image,
     "input": _Writer._input,
     "li": _Writer._item,
     "q": lambda _, node: iter(("“", *node.parts, "”")),

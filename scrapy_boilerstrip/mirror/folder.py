@@ -2,6 +2,8 @@
 
 import logging
 import posixpath
+import zlib
+from collections.abc import Mapping
 from dataclasses import replace
 from hashlib import sha256
 from pathlib import Path
@@ -21,22 +23,29 @@ _INDEX = "llms.txt"
 
 
 class Mirror:
-    def __init__(self, folder: Path, *, local_links: bool) -> None:
+    def __init__(self, folder: Path, *, local_links: bool, resumes: bool) -> None:
+        """`resumes`: the pages that the folder has may be of this very crawl."""
+        self._resumes = resumes
         folder.mkdir(parents=True, exist_ok=True)
         self._folder = folder.resolve()
         self._local_links = local_links
         self._manifest = Manifest(folder)
         self._entries = self._manifest.entries
+        for entry in self._pages():
+            if not (self._folder / entry.file).exists():
+                del self._entries[entry.url]
         self._taken = {folded(entry.file) for entry in self._entries.values()}
         self._old_contents = {entry.content for entry in self._pages()}
         self._seen: set[str] = set()
         self._owners: dict[str, str] = {}  # the URL whose file has each content, in this run
         self._undecided: list[Document] = []
+        # The packed text of pages that link to a URL which may yet get a file of its own.
+        self._via_aliases: dict[str, bytes] = {}
 
     def add(self, document: Document) -> None:
         key = url_key(document.url)
-        for alias in {url_key(url) for url in document.aliases} - {key} - self._seen:
-            self._manifest.record(Entry(alias, same_as=key))
+        for alias in document.aliases:
+            self._record_redirect(url_key(alias), key)
         if key in self._seen:
             return
         self._seen.add(key)
@@ -52,10 +61,19 @@ class Mirror:
         else:
             self._place(document)
 
-    def close(self) -> None:
-        self._owners = {entry.content: entry.url for entry in self._pages()}
+    def close(self, redirects: Mapping[str, str]) -> None:
+        earlier = {entry.content: entry.url for entry in self._pages()}
         for document in self._undecided:
+            content, known = _content_digest(document), self._entries.get(url_key(document.url))
+            # Otherwise the page has moved, and the file under its old URL is stale.
+            if content in earlier and (
+                self._resumes or (known and known.same_as == earlier[content])
+            ):
+                self._owners.setdefault(content, earlier[content])
             self._place(document)
+        for alias, target in redirects.items():
+            if url_key(target) in self._entries:
+                self._record_redirect(url_key(alias), url_key(target))
         if self._local_links:
             for entry in self._pages():
                 self._relink(entry)
@@ -66,7 +84,12 @@ class Mirror:
         self._manifest.compact()
 
     def _pages(self) -> list[Entry]:
-        return [entry for entry in self._entries.values() if entry.file and entry.url != _INDEX]
+        entries = self._entries.values()
+        return [e for e in entries if e.file and not e.same_as and e.url != _INDEX]
+
+    def _record_redirect(self, alias: str, target: str) -> None:
+        if alias != target and alias not in self._seen:
+            self._manifest.record(replace(self._entries.get(alias) or Entry(alias), same_as=target))
 
     def _place(self, document: Document) -> None:
         key, content = url_key(document.url), _content_digest(document)
@@ -77,7 +100,7 @@ class Mirror:
         title, description = str(document.title or ""), str(document.description or "")
         entry = Entry(key, known.file, known.digest, content, title, description)
         names = (name for name in file_names(key) if folded(name) not in self._taken)
-        while not (entry.file and self._write(entry, self._linked(document.text(), entry.file))):
+        while not (entry.file and self._write(entry, self._linked(document.text(), entry))):
             if entry.file:
                 logger.warning("%s is not as we wrote it, so it is kept", self._folder / entry.file)
             entry = replace(entry, file=next(names), digest="")
@@ -108,25 +131,25 @@ class Mirror:
         if self._is_usable(path) and path.exists():
             data = path.read_bytes()
             if _digest(data) == entry.digest:
-                self._write(entry, self._linked(data.decode(), entry.file))
+                packed = self._via_aliases.get(entry.url)
+                text = (zlib.decompress(packed) if packed else data).decode()
+                self._write(entry, self._linked(text, entry))
 
-    def _linked(self, text: str, file: str) -> str:
+    def _linked(self, text: str, entry: Entry) -> str:
         def local(url: str) -> str | None:
             page, mark, fragment = url.partition("#")
-            target = self._file_of(url_key(page))
-            if target is None:
+            target = self._entries.get(url_key(page))
+            for _ in range(2):  # a redirect may lead to another URL of a page
+                if target is not None and target.same_as:
+                    target = self._entries.get(target.same_as)
+                    if entry.url not in self._via_aliases:
+                        self._via_aliases[entry.url] = zlib.compress(text.encode(errors="replace"))
+            if target is None or not target.file:
                 return None
-            relative = posixpath.relpath(f"/{target}", f"/{posixpath.dirname(file)}")
+            relative = posixpath.relpath(f"/{target.file}", f"/{posixpath.dirname(entry.file)}")
             return quote(relative) + mark + fragment
 
         return with_links(text, local) if self._local_links else text
-
-    def _file_of(self, key: str) -> str | None:
-        entry = self._entries.get(key)
-        for _ in range(2):  # a redirect may lead to another URL of a page
-            if entry is not None and entry.same_as:
-                entry = self._entries.get(entry.same_as)
-        return entry.file if entry is not None and entry.file else None
 
 
 def url_key(url: str) -> str:

@@ -14,7 +14,7 @@ _VERSION = 1
 
 @dataclass(frozen=True)
 class Entry:
-    """A page with a `file` of its own, or another URL of the page `same_as`."""
+    """A page with its `file`, or another URL of the page `same_as`, which may once have had one."""
 
     url: str
     file: str = ""

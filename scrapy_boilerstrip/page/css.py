@@ -46,7 +46,9 @@ def _translate(selector: str) -> str:
         xpath = HTMLTranslator().css_to_xpath(selector)
         Selector(text="<p>", type="html").xpath(xpath)
     except (SelectorError, ValueError, RecursionError) as error:
-        raise OptionError(f"{selector!r:.200} is not a valid CSS selector ({error})") from None
+        raise OptionError(
+            f"{selector!r:.200} is not a valid or supported CSS selector ({error})"
+        ) from None
     if re.search(r"/(?:text\(\)|@[\w:-]+)(?: \||$)", xpath):
         raise OptionError(f"the CSS selector {selector!r} must select elements, not their text")
     return xpath

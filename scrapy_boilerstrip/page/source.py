@@ -41,6 +41,7 @@ _SIGNATURES = {
 _CONTROL = re.compile(r"[\x01-\x08\x0e-\x1a]")
 _BINARY_SHARE = 0.05
 _SNIFFED_LENGTH = 2048
+_NAME_OF_A_PAGE = re.compile(r"https?://[^\s<]{1,2000}|[^\s<]{1,500}\.x?html?", re.IGNORECASE)
 _MOST_ATTRIBUTES = 10_000
 _CROWDED_TAG = re.compile(
     rb"""<[a-zA-Z][^\s<>]*+(?:\s++[^\s<>=]++(?:=(?:"[^"]*+"|'[^']*+'|[^\s>]*+))?+){%d}"""
@@ -74,6 +75,8 @@ def detach(
         return _read_file(page, options), url
     if isinstance(page, Selector):
         return "".join(map(_serialise, document_roots(_selector_root(page)))), url
+    if isinstance(page, str) and _NAME_OF_A_PAGE.fullmatch(page):
+        raise PageError(f"{page!r} is a name, not HTML: give a Path, or the page's text")
     if isinstance(page, str | bytes):
         _check_size(len(page), options)
         return page, url

@@ -21,8 +21,8 @@ class Resolver:
         base = page_url or ""
         if base_href and not is_unsafe(base_href):
             base = _join(base, base_href.strip()) or base
-        self._base = "" if is_unsafe(base) else base.partition("#")[0]
-        is_web = _join(self._base, "/") is not None and urlsplit(self._base).netloc
+        self._base = "" if is_unsafe(base) or _join(base, "/") is None else base.partition("#")[0]
+        is_web = urlsplit(self._base).netloc
         self._folder = _join(self._base, ".") if is_web else None
         self._origin = (_join(self._base, "/") or "")[:-1]
 

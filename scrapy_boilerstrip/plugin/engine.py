@@ -35,6 +35,10 @@ async def sleep(seconds: float) -> None:
     await maybe_deferred_to_future(woken)
 
 
+def in_background(job: Coroutine[Any, Any, None]) -> None:
+    deferred_from_coro(job)
+
+
 async def together(jobs: Iterable[Coroutine[Any, Any, None]]) -> None:
     await maybe_deferred_to_future(DeferredList([deferred_from_coro(job) for job in jobs]))
 

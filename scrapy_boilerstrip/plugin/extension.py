@@ -4,19 +4,21 @@ from collections.abc import Hashable
 from typing import Self
 
 from cachetools import LRUCache
-from scrapy import signals
+from scrapy import Request, signals
 from scrapy.crawler import Crawler
 from scrapy.exceptions import NotConfigured
 
 from ..mirror.documents import Document
 from ..service.statistics import Statistics
+from .limits import has_item_limits
 from .origins import Origins
 from .processing import CrawlProcessor
 from .settings import read_config
 from .sites import Sites
 
 # More than can be between the pipeline and the feeds at one time.
-_RECENT_PAGES = 4000
+_RECENT_PAGES = 8000
+_MOST_REDIRECTS = 20_000
 
 
 class BoilerstripExtension:
@@ -29,12 +31,15 @@ class BoilerstripExtension:
         assert crawler.stats is not None
         self.processor = CrawlProcessor(self.config, crawler.stats)
         self.counts = self.processor.counts
-        self.sites = Sites(
-            self.config, self.counts, self.processor.pool, self.processor.audit_learned
-        )
+        # While a worker learns, downloads go on and no item comes out, which such limits notice.
+        pool = None if has_item_limits(crawler.settings) else self.processor.pool
+        self.sites = Sites(self.config, self.counts, pool, self.processor.audit_learned)
         self.origins = Origins()
         # For the feeds: what front matter needs and items may lack, without the Markdown.
         self.recent_pages: LRUCache[Hashable, Document] = LRUCache(_RECENT_PAGES)
+        # Redirects to pages that were crawled already: no item ever tells of those.
+        self.redirects: LRUCache[str, str] = LRUCache(_MOST_REDIRECTS)
+        crawler.signals.connect(self._note_redirect, signals.request_dropped)
         crawler.signals.connect(self._close, signals.spider_closed)
 
     @classmethod
@@ -48,7 +53,10 @@ class BoilerstripExtension:
         self.counts.reset()
 
     def clear_cache(self) -> None:
-        self.sites.clear()
+        self.sites.cache.clear()
+
+    def _note_redirect(self, request: Request) -> None:
+        self.redirects.update(dict.fromkeys(request.meta.get("redirect_urls", ()), request.url))
 
     async def _close(self) -> None:
         try:

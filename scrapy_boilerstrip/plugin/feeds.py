@@ -1,7 +1,7 @@
 """Markdown feeds: one file for the crawl, or with `mddir:` a file for each page."""
 
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from io import BytesIO
 from pathlib import Path
@@ -52,6 +52,7 @@ class MarkdownExporter(BaseItemExporter):
         self._file = file
         self._local_links = local_links
         self._extension: BoilerstripExtension | None = None
+        self._resumes = False
         self._mirror: Mirror | None = None
         self._written: set[str] = set()
         self._failures: set[str] = set()
@@ -60,6 +61,7 @@ class MarkdownExporter(BaseItemExporter):
     def from_crawler(cls, crawler: Crawler, file: IO[bytes], **kwargs: Any) -> Self:
         exporter = cls(file, **kwargs)
         exporter._extension = crawler.get_extension(BoilerstripExtension)
+        exporter._resumes = bool(crawler.settings.get("JOBDIR"))
         return exporter
 
     def export_item(self, item: Any) -> None:
@@ -74,13 +76,16 @@ class MarkdownExporter(BaseItemExporter):
 
     def finish_exporting(self) -> None:
         if isinstance(self._file, _Folder):
-            self._in_folder(self._file, Mirror.close)
+            redirects: Mapping[str, str] = self._extension.redirects if self._extension else {}
+            self._in_folder(self._file, lambda mirror: mirror.close(redirects))
 
     def _in_folder(self, folder: _Folder, action: Callable[[Mirror], None]) -> None:
         """An error must not escape: Scrapy would then skip the item in the other feeds."""
         try:
             links = self._local_links or folder.local_links
-            self._mirror = self._mirror or Mirror(folder.path, local_links=links)
+            self._mirror = self._mirror or Mirror(
+                folder.path, local_links=links, resumes=self._resumes
+            )
             action(self._mirror)
         except (OSError, ValueError, BoilerstripError) as error:
             self._count("feed/errors")
@@ -100,11 +105,12 @@ class MarkdownExporter(BaseItemExporter):
         }
         if "markdown" not in values:
             return None
-        key = values.get("url", hash(values["markdown"]))
-        page = self._extension.recent_pages.get(key) if self._extension else None
-        if page is not None:
-            return replace(page, **values)
-        return Document(**values) if "url" in values else None
+        recent: Mapping[Any, Document] = self._extension.recent_pages if self._extension else {}
+        url = values.get("url")
+        page = recent.get((url, hash(values["markdown"]))) or recent.get(url)
+        if page is None:
+            return Document(**values) if url else None
+        return replace(page, **(values if url == page.url else {"markdown": values["markdown"]}))
 
     def _count(self, key: str) -> None:
         if self._extension is not None:

@@ -10,6 +10,7 @@ from itertools import islice
 from time import monotonic
 from typing import Any
 
+from itemadapter import ItemAdapter
 from scrapy.crawler import Crawler
 from scrapy.http import TextResponse
 
@@ -53,7 +54,9 @@ class Holder:
         return False
 
     async def hold(self, item: Any, copy: TextResponse, site: Site, *, is_first: bool) -> None:
-        size = _ITEM_BYTES + (len(copy.body) + _RESPONSE_BYTES if is_first else 0)
+        texts = (value for value in ItemAdapter(item).values() if isinstance(value, str | bytes))
+        size = _ITEM_BYTES + sum(map(len, texts))
+        size += len(copy.body) + _RESPONSE_BYTES if is_first else 0
         waiting = self._waiting.setdefault(site, _Waiting())
         waiting.items.append((item, copy))
         waiting.size += size

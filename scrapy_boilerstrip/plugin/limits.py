@@ -4,6 +4,12 @@ from time import monotonic
 
 from scrapy import signals
 from scrapy.crawler import Crawler
+from scrapy.settings import BaseSettings
+
+
+def has_item_limits(settings: BaseSettings) -> bool:
+    names = ("ITEMCOUNT", "PAGECOUNT_NO_ITEM", "TIMEOUT_NO_ITEM")
+    return any(settings.getfloat(f"CLOSESPIDER_{name}") for name in names)
 
 
 class CloseLimits:

@@ -71,17 +71,17 @@ class MarkdownPipeline:
         return conversion.result
 
     def _remember(self, item: Any, result: ConvertResult, response: TextResponse) -> None:
-        """Under the item's URL or, for an item without one, under its Markdown."""
+        """The item's own `url` may be another page's, as when a listing yields its entries."""
         redirects = response.request.meta.get("redirect_urls", ()) if response.request else ()
         facts = {
             name: SOURCES[name](result)
             for name in ("title", "lang", "description", "canonical_url")
         }
+        page = Document(response.url, "", aliases=tuple(redirects), **facts)
         url = ItemAdapter(item).get(self._config.fields.get("url", ""))
-        key = url if isinstance(url, str) else hash(result.content)
-        self._extension.recent_pages[key] = Document(
-            response.url, "", aliases=tuple(redirects), **facts
-        )
+        recent = self._extension.recent_pages
+        recent[url if isinstance(url, str) else None, hash(result.content)] = page
+        recent[response.url] = page  # for an item whose Markdown a later pipeline changes
 
     def _explain(self, response: TextResponse, site: Site) -> None:
         folder = self._config.explain_dir

@@ -104,10 +104,12 @@ def _from_text(name: str, value: Any) -> Any:
         name in _LISTS or name == "fields" or isinstance(default, int | float)
     ):
         try:
-            return json.loads(value)
+            parsed = json.loads(value)
         except ValueError:
-            if name in _LISTS:
-                return [part.strip() for part in value.split(",") if part.strip()]
+            parsed = value
+        if name in _LISTS and not isinstance(parsed, list | dict | None):
+            return [part.strip() for part in value.split(",") if part.strip()]
+        return parsed
     return value
 
 
@@ -116,6 +118,8 @@ def _config(given: dict[str, Any], job_folder: str | None) -> Config:
     if isinstance(given.get("content_selectors"), Mapping):
         for domain, selectors in given.pop("content_selectors").items():
             name = str(domain).lower().removeprefix("www.")
+            if "/" in name:
+                raise checks.refusal("content_selectors", "keyed by domain", domain)
             by_domain[name] = checks.selectors("content_selectors", selectors)
     if isinstance(given.get("removals"), str | os.PathLike):
         given["removals"] = _removals(Path(given["removals"]))

@@ -28,7 +28,7 @@ class Sharing:
         self._options = options
         self._counts = counts
         self._thread = ThreadPoolExecutor(1, thread_name_prefix="boilerstrip-store")
-        self._is_failing = self._cannot_write = False
+        self.is_failing = self._cannot_write = False
         self._retry_at = 0.0
         self._reported: set[str] = set()
 
@@ -67,8 +67,8 @@ class Sharing:
             self._report_outage(error, writes)
             return Answer(None, is_settled=False)
         # That a read-only folder can be read is no sign that it is well again.
-        if self._is_failing and (writes or not self._cannot_write):
-            self._is_failing = self._cannot_write = False
+        if self.is_failing and (writes or not self._cannot_write):
+            self.is_failing = self._cannot_write = False
             logger.info("The store of removals works again")
         if writes:
             self._counts.add("store/writes")
@@ -79,8 +79,8 @@ class Sharing:
         self._cannot_write |= was_writing
         if not was_writing:
             self._retry_at = monotonic() + _PAUSE_SECONDS
-        if not self._is_failing:
-            self._is_failing = True
+        if not self.is_failing:
+            self.is_failing = True
             logger.warning(
                 "Cannot use the store of removals (%s); going on with what this process learns",
                 error,

@@ -24,6 +24,7 @@ class Site:
     name: str
     record: Record | None = None
     is_ready: bool = False  # its items need not wait
+    is_sampling: bool = False  # for its first whole sample
     sampled_at: float = field(default_factory=monotonic)
     learning: Future[Removals] | None = None
     relearns: int = 0
@@ -32,8 +33,8 @@ class Site:
     exchange: Future[Answer] | None = None
     exchanged_at: float = float("-inf")
     is_unsaved: bool = False
-    is_unproven: bool = False  # its record was loaded, and no page has been seen to fit it yet
-    checks_left: int = 3  # pages that may be read to find out whether it was redesigned
+    former: Record | None = None  # one that pages did not fit; it may be of another template
+    checks_left: int = 0  # pages that may be read to find out whether it was redesigned
     generation: int = 0  # of the next record, which must outrank a stale one
 
     @property

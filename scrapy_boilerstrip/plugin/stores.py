@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, Protocol, TypeAlias
 from urllib.parse import urlsplit
 
-from ..errors import OptionError
+from ..errors import OptionError, RemovalsError
 from ..files import write_atomically
 from ..mirror.names import safe_name
 
@@ -17,7 +17,7 @@ _REDIS_SECONDS = 2.0
 
 class Store(Protocol):
     def update(self, site: str, update: Update) -> None:
-        """Raises OSError when the store cannot be reached or written."""
+        """Raises OSError when the store cannot be used, and RemovalsError for one record."""
 
     def place(self, site: str) -> str: ...
     def close(self) -> None: ...
@@ -44,6 +44,10 @@ class FolderStore:
             stored = path.read_bytes()
         except FileNotFoundError:
             stored = None
+        except (IsADirectoryError, PermissionError) as error:
+            if not path.exists():
+                raise
+            raise RemovalsError(f"cannot read it: {error.strerror}") from error
         if (changed := update(stored)) is not None:
             write_atomically(path, changed)
 
@@ -90,6 +94,8 @@ class RedisStore:
         try:
             self._client.transaction(transaction, key)
         except self._failure as error:
+            if str(error).startswith("WRONGTYPE"):
+                raise RemovalsError("it does not hold a string") from error
             raise OSError(f"Redis at {self._server}: {error}") from error
 
     def place(self, site: str) -> str:

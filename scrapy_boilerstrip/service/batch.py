@@ -48,6 +48,8 @@ def outcomes(
     cancel: threading.Event | None = None,
 ) -> Generator[Outcome, None, None]:
     checks.whole_number("workers", workers, 0)
+    if cancel is not None and not hasattr(cancel, "is_set"):
+        raise checks.refusal("cancel", "a threading.Event", cancel)
 
     def attempt(page: PageInput, url: str | None, pool: WorkerPool | None) -> Outcome:
         try:
