@@ -99,8 +99,9 @@ def _from_evidence(page: Page, removals: Removals, has_known_menu: bool) -> Choi
         drop_learned(page, removals, boxes, place[1] if place else [best], headline)
         left = weigh(page, recurring)
         place = _learned_place(page, removals, left)
-    drop_hinted(page, left, headline, place[1] if place else ())
-    left = weigh(page, recurring)
+    has_dropped = drop_hinted(page, left, headline, place[1] if place else ())
+    if has_dropped or (not place and removals is not _NOTHING_LEARNED):
+        left = weigh(page, recurring)
     if place:
         roots = place[1]
         verdict = Verdict("learned place", f"the site keeps its content in {place[0]}")

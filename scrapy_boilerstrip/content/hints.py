@@ -57,8 +57,11 @@ _ARTICLE = 400
 
 def drop_hinted(
     page: Page, boxes: Sequence[Node], headline: Node | None, places: Sequence[Node]
-) -> None:
-    """`places` are where the site keeps its content; prose in there stays, whatever its name."""
+) -> bool:
+    """Whether any box was dropped.
+
+    `places` are where the site keeps its content; prose in there stays, whatever its name.
+    """
     total = page.document.prose
     start, end = (places[0].index, places[-1].end) if places else (0, -1)
     holders = {outer for place in places for outer in (place, *place.ancestors())}
@@ -89,6 +92,7 @@ def drop_hinted(
     for box in comments:
         if is_article or 2 * box.prose < _SCRAP:
             box.dropped = _verdict("comments")
+    return skip_to >= 0
 
 
 def hint_of(box: Node) -> str | None:

@@ -59,8 +59,15 @@ def drop_hidden(page: Page, keep: Sequence[Node] = ()) -> None:
     for node in hidden:
         size = sizes[node.end + 1] - sizes[node.index]
         is_most = node.is_box and size > _MOST_HIDDEN * sizes[-1] and not _is_notice(node, size)
+        is_most = is_most and size > _MOST_HIDDEN * (sizes[-1] + _unread_text(page))
         if not (is_most or node in kept or _can_be_revealed(node, controlled)):
             node.dropped = node.dropped or HIDDEN
+
+
+def _unread_text(page: Page) -> int:
+    """The size of the known regions that were dropped while the page was read."""
+    unread = (box for box in page.boxes if box.dropped and not box.parts)
+    return sum(_text_size(box) for box in unread if box.dropped and box.dropped.rule != "hint")
 
 
 def _is_hidden(node: Node) -> bool:
@@ -116,4 +123,4 @@ def _is_notice(node: Node, size: int) -> bool:
 
 
 def _text_size(node: Node) -> int:
-    return len(element_text(node.element).strip())
+    return len(" ".join(element_text(node.element).split()))
