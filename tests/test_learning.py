@@ -81,7 +81,6 @@ def teasers(n):
     ("furniture", "gone"),
     [
         (teasers, "Mark9r0x"),
-        (lambda n: f'<div class="z2">Older: <a href="/{n}">{prose(f"{n}o", 3)}</a></div>', "Older"),
         (
             lambda n: (
                 f'<div class="z3"><h4>Liked part {n}? Write to us</h4><textarea></textarea></div>'
@@ -94,7 +93,7 @@ def teasers(n):
             "Before",
         ),
     ],
-    ids=["teasers", "closing line", "form", "buttons", "arrows"],
+    ids=["teasers", "form", "buttons", "arrows"],
 )
 def test_furniture_whose_text_changes(furniture, gone):
     text = text_of(article(9, furniture(9)), [article(n, furniture(n)) for n in range(6)])

@@ -24,14 +24,6 @@ def best_root(boxes: Sequence[Node]) -> Node:
     return whole(root)
 
 
-def with_opening(root: Node, headline: Node | None) -> Node:
-    """Widen the root to its headline, if what stands between them is the page's own."""
-    if headline is None or headline.index > root.index:
-        return root
-    both = next(outer for outer in (root, *root.ancestors()) if outer.contains(headline))
-    return both if both.score > root.score + headline.score else root
-
-
 def whole(root: Node) -> Node:
     """Climb from a part of a text, or from one post of a thread, to the whole."""
     node = root

@@ -6,7 +6,7 @@ from functools import cached_property
 from ..content.guards import PRICE
 from ..content.headline import find_headline
 from ..content.layouts import layout_of
-from ..content.roots import best_root, with_opening
+from ..content.roots import best_root
 from ..content.weights import is_listing, weigh
 from ..page.page import Page
 from ..page.tree import HEADINGS, Node
@@ -24,7 +24,7 @@ class Evidence:
         if self.is_listing:
             weigh(page, recurring, as_listing=True)
         self.headline = find_headline(page, self.boxes)
-        self.root = with_opening(best_root(self.boxes), self.headline)
+        self.root = best_root(self.boxes)
         self.place: str | None = None  # the selector of its root, which stands for its template
         self.removed: set[Node] = set()
         self._live = set(self.boxes)
@@ -42,22 +42,12 @@ class Evidence:
         )
 
     @cached_property
-    def _prose(self) -> list[int]:
-        """Where the root has text of its own that is no link and no heading."""
-        found = [
-            box.index
-            for box in self.page.live_boxes(self.root)
-            if box.own_size - box.own_links > LABEL and box.prose and box.tag not in HEADINGS
-        ]
-        return found or [self.root.index, self.root.end]
-
-    @property
     def first_prose(self) -> int:
-        return self._prose[0]
-
-    @property
-    def last_prose(self) -> int:
-        return self._prose[-1]
+        """Where the root's own sentences begin."""
+        for box in self.page.live_boxes(self.root):
+            if box.own_size - box.own_links > LABEL and box.prose and box.tag not in HEADINGS:
+                return box.index
+        return self.root.index
 
     @property
     def core(self) -> list[Node]:

@@ -9,7 +9,6 @@ from ..page.page import Page
 from ..page.tree import Node
 
 _TAG = re.compile(r"[a-z][a-z0-9-]*")
-_STATE = re.compile(r"(?:^|[-_])(?:active|current|selected|open|odd|even|first|last)$")
 _ITEM_NAME = re.compile(r"[-_]\d{3,}$")  # `post-123` names an entry, wherever it is listed
 _ATTRIBUTES = ("role", "itemprop", "data-component", "data-testid", "summary", "width", "align")
 _LONGEST_PATH = 5  # a longer selector is unreadable, and breaks with any change
@@ -59,7 +58,7 @@ def _named_steps(node: Node) -> list[str]:
     steps += (
         f"{tag}.{name}"
         for name in dict.fromkeys(attrs.get("class", "").split())
-        if PLAIN_NAME.fullmatch(name) and not _STATE.search(name)
+        if PLAIN_NAME.fullmatch(name)
     )
     steps += (
         f'{tag}[{name}="{attrs[name]}"]'

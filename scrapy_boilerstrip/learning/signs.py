@@ -4,8 +4,6 @@ import re
 from collections import Counter
 from collections.abc import Collection, Sequence
 
-from lxml import etree
-
 from ..content.guards import are_entries, has_own_words, is_own_list, is_pager
 from ..content.hints import hint_of
 from ..content.weights import own_size
@@ -32,7 +30,6 @@ _PARTS_OF_TEXT = HEADINGS | frozenset(
 _ROLES_IN_TEXT = (Role.ADMONITION, Role.TITLE, Role.CODE, Role.FORMULA)
 _CONTENTS = re.compile(r"\b(?:toc|toctree|see-?also)\b", re.IGNORECASE)
 _WORD = re.compile(r"[\u3040-\u9fff]|[^\W\d][^\W\u3040-\u9fff]*")
-_TEXT_BESIDE_LINKS = etree.XPath(".//text()[not(ancestor::a)]")
 
 
 def may_be_furniture(box: Node, each: Evidence) -> bool:
@@ -101,10 +98,10 @@ def recurs(node: Node, each: Evidence, fixed: set[str]) -> bool:
     is_in_article = is_inside and not each.is_listing
     if node.links <= _SOME_LINKS * node.size:
         return is_in_article and leads_away(node)
-    if _share(_words(node), fixed) > _FIXED_WORDS or _is_menu(node, each):
+    words = _words(node)
+    if sum(word in fixed for word in words) > _FIXED_WORDS * len(words) or _is_menu(node, each):
         return True
-    is_teasers = leads_away(node) and node.size < each.root.prose
-    return is_in_article and (is_teasers or _is_closing_line(node, each, fixed))
+    return is_in_article and leads_away(node) and node.size < each.root.prose
 
 
 def leads_away(node: Node) -> bool:
@@ -126,15 +123,6 @@ def _is_menu(node: Node, each: Evidence) -> bool:
     return is_list and is_apart
 
 
-def _is_closing_line(node: Node, each: Evidence, fixed: set[str]) -> bool:
-    """Such as "Previous: … Next: …". Under a heading or in a list, links are a "See also"."""
-    if node.index <= each.last_prose or node.size > _LARGEST_STRIP:
-        return False
-    if next(node.element.iter(*HEADINGS, "li", "td"), None) is not None:
-        return False
-    return _share(_WORD.findall(" ".join(_TEXT_BESIDE_LINKS(node.element))), fixed) > _MOSTLY
-
-
 def _asks_for_input(box: Node) -> bool:
     """A contact or reply form with its invitation, which may name the page."""
     is_small = box.prose <= _INVITATION and box.end - box.index <= _LARGEST_FORM
@@ -144,7 +132,3 @@ def _asks_for_input(box: Node) -> bool:
 
 def _words(node: Node) -> list[str]:
     return _WORD.findall(node.full_text()) if node.size < _LARGEST_STRIP else []
-
-
-def _share(words: Sequence[str], fixed: set[str]) -> float:
-    return sum(word in fixed for word in words) / max(len(words), 1)
