@@ -5,10 +5,12 @@ stopped, and a script without a `__main__` guard runs again in each worker.
 """
 
 import logging
+import math
 import pickle
 import subprocess
 import sys
 import threading
+import time
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
@@ -29,6 +31,7 @@ _START = (
 )
 # A job watches its own time limit. It is killed this much later, if it could not.
 _GRACE = 3.0
+_WATCH_INTERVAL = 0.25
 
 
 class _Crash(Exception):
@@ -44,14 +47,14 @@ class _Worker:
             stdout=subprocess.PIPE,
             start_new_session=True,
         )
+        self._due = math.inf
         self._is_overdue = False
+        threading.Thread(target=self._watch, daemon=True).start()
         self._exchange(sys.path)
 
     def run(self, job: bytes, timeout: float | None) -> tuple[Any, Exception | None]:
-        timer = threading.Timer((timeout or 0) + _GRACE, self._kill_overdue)
-        timer.daemon = True
         if timeout is not None:
-            timer.start()
+            self._due = time.monotonic() + timeout + _GRACE
         try:
             outcome: tuple[Any, Exception | None] = self._exchange(job)
             return outcome
@@ -60,7 +63,7 @@ class _Worker:
                 raise timeout_error(timeout) from None
             raise
         finally:
-            timer.cancel()
+            self._due = math.inf
 
     @property
     def is_stopped(self) -> bool:
@@ -84,9 +87,13 @@ class _Worker:
             self.stop()
             raise _Crash(f"exit code {self._process.returncode}") from None
 
-    def _kill_overdue(self) -> None:
-        self._is_overdue = True
-        self._process.kill()
+    def _watch(self) -> None:
+        """One thread for the worker's life, since a timer would start one for each page."""
+        while not self.is_stopped:
+            if time.monotonic() > self._due:
+                self._is_overdue = True
+                self._process.kill()
+            time.sleep(_WATCH_INTERVAL)
 
 
 class WorkerPool:
