@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint
+.PHONY: demo test lint model figures
 
 demo: .venv/.demo
 	$(BIN)/python example_project/demo.py
@@ -14,12 +14,21 @@ lint: .venv/.lint
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 
+# DATA is a folder with sites/ and wcxb-dev; docs/model.md says how to get it.
+model figures: export OPENBLAS_NUM_THREADS := 1
+model: .venv/.train
+	$(BIN)/python -m training $(DATA)
+
+figures: .venv/.train
+	$(BIN)/python -m training.figures $(DATA) unlearned steady crawl
+
 $(BIN)/python:
 	$(PYTHON) -m venv .venv
 
 .venv/.demo: EXTRAS :=
 .venv/.test: EXTRAS := [test]
 .venv/.lint: EXTRAS := [test,lint]
-.venv/.demo .venv/.test .venv/.lint: pyproject.toml | $(BIN)/python
+.venv/.train: EXTRAS := [train]
+.venv/.demo .venv/.test .venv/.lint .venv/.train: pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --editable '.$(EXTRAS)'
 	touch $@

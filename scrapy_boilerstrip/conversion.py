@@ -5,8 +5,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 
 from .collector import paused_collector
-from .content.choice import Choice, choose
-from .content.menus import MenuFilter
+from .content.choice import Choice, choose, choose_by_slots, look_up_for
 from .content.scorer import Scorer
 from .deadline import time_limit
 from .errors import BoilerstripError, ConversionError
@@ -67,15 +66,13 @@ def judged(
     try:
         with time_limit(options.timeout):
             source = read(page, url, options)
-            if not (scorer or options.content_selectors or options.use_text_density_filter):
-                menus = MenuFilter(options.removals)
-                with Page(source, options.max_depth, menus) as parsed:
-                    choice = choose(parsed, options, None, menus.has_known_menu)
-                    if not menus.may_be_content(choice.roots):
+            if look_up := look_up_for(options, scorer):
+                with Page(source, options.max_depth, look_up.skip) as parsed:
+                    if choice := choose_by_slots(parsed, options, look_up):
                         yield parsed, choice
                         return
             with Page(source, options.max_depth) as parsed:
-                yield parsed, choose(parsed, options, scorer, False)
+                yield parsed, choose(parsed, options, scorer)
     except BoilerstripError:
         raise
     except Exception as error:  # a user's renderer or scorer, or a lack of memory
@@ -111,8 +108,7 @@ def conversion_of(
 def _notices(page: Page, html: str, choice: Choice) -> Iterator[Notice]:
     if page.source.encoding_problem:
         yield Notice(Event.ENCODING, page.source.encoding_problem)
-    words = sum(root.size - root.links for root in choice.roots) if choice.fell_back else len(html)
-    if words < _SHELL_TEXT and _is_shell(page):
+    if (len(html) < _SHELL_TEXT or choice.fell_back) and _is_shell(page):
         message = "the page is an empty JavaScript shell: render it in a browser first"
         yield Notice(Event.SHELL, message)
     elif not html:
@@ -121,8 +117,13 @@ def _notices(page: Page, html: str, choice: Choice) -> Iterator[Notice]:
 
 def _is_shell(page: Page) -> bool:
     """It has a script, and a place that waits to be filled or a plea to enable scripts."""
-    if not page.by_tag["script"]:
+    shown = page.live_boxes()
+    if not page.by_tag["script"] or sum(b.own_size - b.own_links for b in shown) >= _SHELL_TEXT:
         return False
+    if any(box.dropped and box.dropped.rule.startswith("learned") for box in page.boxes) and any(
+        box.tag == "h1" for box in shown
+    ):
+        return False  # a short page in its site's template
     has_mount = any(
         ("id" in node.attrs or "-" in node.tag) and node.end - node.index < 3
         for node in page.nodes

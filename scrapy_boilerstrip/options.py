@@ -71,6 +71,7 @@ class ConvertOptions(PageOptions):
     use_text_density_filter: bool = False
     include_links: bool = True
     include_images: bool = True
+    include_comments: bool = False
     renderer: str | Renderer = "markdownify"
 
     def __post_init__(self) -> None:
@@ -84,7 +85,12 @@ class ConvertOptions(PageOptions):
             "link_hrefs_to_remove",
             "link_rel_tokens_to_remove",
         )
-        for name in ("use_text_density_filter", "include_links", "include_images"):
+        for name in (
+            "use_text_density_filter",
+            "include_links",
+            "include_images",
+            "include_comments",
+        ):
             checks.flag(name, getattr(self, name))
         find_renderer(self.renderer)
 

@@ -3,27 +3,17 @@
 import json
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
-from enum import Enum
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Self
 from zlib import crc32
 
 from . import checks
 from .errors import OptionError, RemovalsError
+from .profile import Profile
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 _FINGERPRINT = re.compile(r"[0-9a-f]{8}")
-
-
-class Proof(Enum):
-    """What a learned selector's match must show to be removed from inside the content."""
-
-    TEXT = "text"  # that its text recurs
-    ROLE = "role"  # only that it has no words of its own
-
-    def fingerprint(self, selector: str) -> int:
-        return fingerprint(f"{self.value} {selector}")
 
 
 @dataclass(frozen=True)
@@ -36,6 +26,7 @@ class Removals:
     recurring_text: frozenset[int] = frozenset()
     layouts: frozenset[int] = frozenset()
     learned_selectors: frozenset[int] = frozenset()
+    profile: Profile | None = field(default=None, repr=False)
 
     def __post_init__(self) -> None:
         for name, check in (
@@ -63,6 +54,7 @@ class Removals:
                 _read_fingerprints(document, "recurringText"),
                 _read_fingerprints(document, "layouts"),
                 _read_fingerprints(document, "learnedSelectors"),
+                Profile.from_document(document["profile"]) if "profile" in document else None,
             )
         except KeyError as error:
             raise RemovalsError(f"damaged removals: the key {error} is missing") from None
@@ -89,7 +81,17 @@ def to_document(removals: Removals) -> dict[str, Any]:
         "learnedSelectors": _write_fingerprints(removals.learned_selectors),
         "layouts": _write_fingerprints(removals.layouts),
         "recurringText": _write_fingerprints(removals.recurring_text),
-    }
+    } | ({"profile": removals.profile.to_document()} if removals.profile else {})
+
+
+def learned_mark(selector: str) -> int:
+    """What `Removals.learned_selectors` holds for a selector that `learn` wrote."""
+    return fingerprint(f"text {selector}")
+
+
+def is_learned(selector: str, removals: Removals) -> bool:
+    marks = (learned_mark(selector), fingerprint(f"role {selector}"))  # version 1 had both
+    return not removals.learned_selectors.isdisjoint(marks)
 
 
 def fingerprint(text: str) -> int:

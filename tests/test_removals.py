@@ -1,12 +1,13 @@
 """The stored form of Removals, and the guards on loaded ones."""
 
 import json
+from pathlib import Path
 
 import pytest
 
 from scrapy_boilerstrip import ConvertOptions, Removals, RemovalsError, convert, learn
 
-from .pages import NOTICE, PROMO, article, articles, paragraphs
+from .pages import FOOTER, MENU, NOTICE, PROMO, article, articles, paragraphs, prose
 
 
 def loaded(selectors=(), html=()):
@@ -50,9 +51,43 @@ def test_too_little_left_falls_back_with_a_warning():
         ('{"cssSelectorsToRemove": []}', "htmlToRemove"),
         ('{"cssSelectorsToRemove": ["a[["], "htmlToRemove": []}', r"a\[\["),
         ('{"cssSelectorsToRemove": "nav", "htmlToRemove": []}', "list"),
-        ('{"version": 2}', "newer"),
+        ('{"version": 3}', "newer"),
     ],
 )
 def test_damaged_or_newer(text, cause):
     with pytest.raises(RemovalsError, match=cause):
         Removals.from_json(text)
+
+
+RELEASED = Path(__file__).with_name("fixtures") / "f4147a5"
+
+
+def test_a_file_of_format_version_1_opens_whole_and_serves():
+    stored = (RELEASED / "removals.json").read_bytes()
+    removals = Removals.from_json(stored)
+    assert json.loads(removals.to_json()) == json.loads(stored) | {"version": 2}
+    text = convert(article(9, f"<p>{NOTICE}</p>"), ConvertOptions(removals=removals)).text
+    assert all(f"Mark9{part}x" in text for part in ("p0", "bp0", "bp1"))
+    assert not any(part in text for part in (MENU, FOOTER, PROMO, NOTICE))
+
+
+def edited(key, change):
+    document = json.loads(learn(articles(extra=f"<p>{NOTICE}</p>")).to_json())
+    document[key] = change(document[key])
+    options = ConvertOptions(removals=Removals.from_json(json.dumps(document)))
+    return convert(article(9, f'<p>{NOTICE}</p><p class="z">{prose("z")}</p>'), options).text
+
+
+@pytest.mark.parametrize(("selector", "back"), [("div.a5", PROMO), ("div.a1", MENU)])
+def test_deleting_a_learned_selector_withdraws_its_verdict(selector, back):
+    text = edited("cssSelectorsToRemove", lambda selectors: list({*selectors} - {selector}))
+    assert [part for part in (MENU, FOOTER, PROMO, NOTICE) if part in text] == [back]
+
+
+def test_deleting_a_snippet_withdraws_its_verdict():
+    assert NOTICE in edited("htmlToRemove", lambda _: [])
+
+
+def test_adding_a_selector_removes_its_matches():
+    assert "Markzx" in edited("cssSelectorsToRemove", list)
+    assert "Markzx" not in edited("cssSelectorsToRemove", lambda selectors: [*selectors, ".z"])

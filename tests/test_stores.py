@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from .crawling import ROOT
 from .pages import PROMO, anchors, article, linked_site
 
 pytestmark = pytest.mark.crawl
@@ -126,3 +127,13 @@ def test_given_removals_are_used_without_learning(crawl, serve, tmp_path):
     done = crawl(serve(linked_site(3)).url, BOILERSTRIP_REMOVALS="r.json")
     assert [PROMO in item["markdown"] for item in done.items] == [False] * 3
     assert done.stat("pages_sampled") == 0
+
+
+@pytest.mark.parametrize("pinned", [False, True])
+def test_a_record_of_format_version_1_serves(crawl, serve, tmp_path, pinned):
+    server = serve(linked_site(12))
+    record = json.loads((ROOT / "tests/fixtures/f4147a5/record.json").read_bytes())
+    (tmp_path / f"{server.folder}.json").write_text(json.dumps(record | {"pinned": pinned}))
+    done = crawl(server.url, BOILERSTRIP_STORE=".")
+    done.assert_clean(12)
+    assert (done.stat("store/loads"), done.stat("items_held")) == (1, 0)

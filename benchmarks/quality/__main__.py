@@ -23,7 +23,7 @@ def measure(
         for tool in tools:
             outputs, seconds = TOOLS[tool](site.pages)
             scores = [
-                score(markdown, page.wanted, page.optional)
+                score(markdown, *page.labelled_words[:2])
                 for markdown, page in zip(outputs, site.pages, strict=True)
             ]
             for group in ["all", getattr(site, by)] if by else ["all"]:
@@ -42,7 +42,7 @@ def measure_crawl(sites: list[corpus.Site]) -> dict[tuple[str, str], Tally]:
     tallies: dict[tuple[str, str], Tally] = defaultdict(Tally)
     for item in items:
         position, page = pages[item["index"]]
-        result = score(item.get("markdown") or "", page.wanted, page.optional)
+        result = score(item.get("markdown") or "", *page.labelled_words[:2])
         for group in ("all", "first pages" if position < SAMPLE else "later pages"):
             tallies[group, "plugin"].scores.append(result)
             tallies[group, "plugin"].seconds += seconds
@@ -51,24 +51,15 @@ def measure_crawl(sites: list[corpus.Site]) -> dict[tuple[str, str], Tally]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("set", choices=["sites", "disguised", "crawl", "single"])
+    parser.add_argument("set", choices=["sites", "disguised", "versioned", "crawl", "single"])
     parser.add_argument("data", type=Path, help="a folder of sites, or of single pages")
     parser.add_argument("--tools", nargs="+", default=["ours"], choices=TOOLS)
     parser.add_argument("--by", choices=["kind", "name"], help="add a row per kind or per site")
-    parser.add_argument(
-        "--third",
-        type=int,
-        nargs="+",
-        default=[0, 1, 2],
-        choices=[0, 1, 2],
-        help="take the sites whose position leaves this remainder by three",
-    )
     args = parser.parse_args()
 
     sites = (corpus.single_pages if args.set == "single" else corpus.sites)(args.data)
-    sites = (site for position, site in enumerate(sites) if position % 3 in args.third)
-    if args.set == "disguised":
-        sites = map(corpus.disguised, sites)
+    if args.set in ("disguised", "versioned"):
+        sites = map(getattr(corpus, args.set), sites)
     tallies = (
         measure_crawl(list(sites)) if args.set == "crawl" else measure(sites, args.tools, args.by)
     )

@@ -27,7 +27,7 @@ class CorpusSpider(Spider):
 
     async def start(self) -> AsyncIterator[Request]:
         for index, page in enumerate(self.pages):
-            yield Request(page.url, meta={"index": index, "html": page.html}, dont_filter=True)
+            yield Request(page.url, meta={"index": index, "html": page.shown}, dont_filter=True)
 
     def parse(self, response: Response) -> Iterator[dict[str, int]]:
         yield {"index": response.meta["index"]}

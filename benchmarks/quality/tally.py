@@ -18,9 +18,9 @@ class Tally:
         return (
             f"{label:<34}{len(self.scores):>6}{self.mean('f1'):>7.3f}"
             f"{self.mean('precision'):>7.3f}{self.mean('recall'):>7.3f}"
-            f"{self.mean('clean'):>8.1%}{self.mean('damaged'):>9.1%}"
+            f"{self.mean('clean'):>8.1%}{self.mean('whole'):>8.1%}{self.mean('damaged'):>9.1%}"
             f"{self.seconds / len(self.scores) * 1000:>9.1f}"
         )
 
 
-HEADER = f"{'':<34} pages     F1      P      R   clean  damaged  ms/page"
+HEADER = f"{'':<34} pages     F1      P      R   clean   whole  damaged  ms/page"

@@ -18,6 +18,7 @@ Run = tuple[list[str], float]
 
 
 def timed(convert: Callable[[Page], str | None], pages: list[Page]) -> Run:
+    assert all(page.shown is not None for page in pages)  # made before the clock starts
     start = time.process_time()
     return [convert(page) or "" for page in pages], time.process_time() - start
 
@@ -25,17 +26,17 @@ def timed(convert: Callable[[Page], str | None], pages: list[Page]) -> Run:
 def ours(pages: list[Page], *, learns: bool = True, **options: object) -> Run:
     from scrapy_boilerstrip import ConvertOptions, convert, learn
 
-    sample = [page.html for page in pages[:SAMPLE]]
+    sample = [page.shown for page in pages[:SAMPLE]]
     removals = learn(sample) if learns and len(sample) > 1 else None
     settings = ConvertOptions(removals=removals, **options)
-    return timed(lambda page: convert(page.html, settings, url=page.url).content, pages)
+    return timed(lambda page: convert(page.shown, settings, url=page.url).content, pages)
 
 
 def learning(pages: list[Page]) -> Run:
     """As `ours`, but the seconds are those of `learn`, scaled to compare page for page."""
     from scrapy_boilerstrip import learn
 
-    sample = [page.html for page in pages[:SAMPLE]]
+    sample = [page.shown for page in pages[:SAMPLE]]
     start = time.process_time()
     learn(sample)
     seconds = time.process_time() - start
@@ -46,7 +47,7 @@ def boilerstrip(pages: list[Page]) -> Run:
     """The npm package; NODE_PATH must name a node_modules folder that holds it."""
     done = subprocess.run(
         ["node", Path(__file__).with_name("boilerstrip.cjs"), str(SAMPLE)],
-        input=json.dumps([page.html for page in pages]).encode(),
+        input=json.dumps([page.shown for page in pages]).encode(),
         stdout=subprocess.PIPE,
         check=True,
     )
@@ -57,14 +58,14 @@ def boilerstrip(pages: list[Page]) -> Run:
 def trafilatura(pages: list[Page]) -> Run:
     from trafilatura import extract
 
-    return timed(lambda page: extract(page.html, url=page.url, output_format="markdown"), pages)
+    return timed(lambda page: extract(page.shown, url=page.url, output_format="markdown"), pages)
 
 
 def resiliparse(pages: list[Page]) -> Run:
     from resiliparse.extract.html2text import extract_plain_text
 
     def text(page: Page) -> str:
-        plain = extract_plain_text(page.html, main_content=True, alt_texts=False)
+        plain = extract_plain_text(page.shown, main_content=True, alt_texts=False)
         return plain.replace("<", " ")  # plain text, so nothing in it may pass for a tag
 
     return timed(text, pages)

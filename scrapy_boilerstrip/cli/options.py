@@ -59,6 +59,7 @@ _CONVERSION = [
     ),
     _off("--no-links", "include_links", "Keep only the text of links."),
     _off("--no-images", "include_images", "Leave images out."),
+    click.option("--include-comments", is_flag=True, default=None, help="Keep readers' comments."),
     click.option("--renderer", metavar="NAME", help="markdownify, turbohtml or an import path."),
     *_LIMITS,
 ]

@@ -1,33 +1,38 @@
-"""Chooses a page's content: by the user's selectors, by a scorer, or from the evidence."""
+"""Chooses a page's content: by the user's selectors, by a scorer, by its slots or by the model."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
+
+import numpy as np
 
 from ..notices import Event, Notice
 from ..page.page import Page
 from ..page.tree import Node, Verdict
-from ..removals import Removals
-from .headline import find_headline, with_headline
-from .hints import drop_hinted
-from .layouts import fits_layouts
-from .learned import drop_learned, learned_root
+from . import model
+from .boxes import Array, Boxes
+from .chances import FLOW, KEEP, NEARLY_CERTAIN, LookUp, blended, verdict_of, without_holes
+from .evidence import Evidence
+from .listed import listed_matches, matches_without_slots, within_content_selector
+from .measures import Measures
+from .regions import content_roots, drop_regions, mark_headline
 from .requested import drop_requested, requested_content
-from .roots import best_root
 from .scorer import Scorer, TextDensityScorer, best_scored
+from .site import SiteKnowledge, knowledge_of
 from .visibility import drop_hidden
-from .weights import is_listing, opens_with_teasers, weigh
 
 if TYPE_CHECKING:
     from ..options import ConvertOptions
 
-_NOTHING_LEARNED = Removals()
-# A result is implausible if it is this short, and this small a part of the page's own prose.
+# A result is implausible if it is this short, and this small a part of what there was.
 _SHORT_RESULT = 400
-_SMALL_SHARE = 0.15
-_GUESSES = frozenset({"hint", "learned selector", "learned snippet"})
+_SMALL_SHARE = 0.1
+# A page does not fit its site's slots if an unknown box holds this much of its content.
+_MOST_CONTENT = 0.6
+_BY_MODEL = Verdict("model", "it looks like boilerplate")
+_COMMENTS = Verdict("comments", "it looks like readers' comments")
+_FALLBACK = "the first choice held too little of the page's text, so a wider one was taken"
 
 
 @dataclass
@@ -36,29 +41,53 @@ class Choice:
     verdict: Verdict
     notices: list[Notice] = field(default_factory=list)
     fits: bool = True  # whether the page is of a kind that the removals were learned from
+    boxes: Boxes | None = None
+    chances: Array | None = None  # of being content, for each block of `boxes`
+    is_kept: Array | None = None
 
     @property
     def fell_back(self) -> bool:
         return any(notice.event is Event.FALLBACK for notice in self.notices)
 
 
-def choose(
-    page: Page, options: ConvertOptions, scorer: Scorer | None, has_known_menu: bool
-) -> Choice:
-    """`has_known_menu`: recurring text was dropped already, while the page was read."""
+def look_up_for(options: ConvertOptions, scorer: Scorer | None) -> LookUp | None:
+    """None if the options need the whole page, or the model."""
+    site = knowledge_of(options.removals)
+    is_plain = not (scorer or options.content_selectors or options.use_text_density_filter)
+    is_served = site.slots and site.slot_selectors >= site.learned_selectors
+    return LookUp(site) if is_plain and is_served and not options.include_comments else None
+
+
+def choose_by_slots(page: Page, options: ConvertOptions, look_up: LookUp) -> Choice | None:
+    """None if too much of the page is in slots that the sample did not settle."""
+    drop_requested(page, options)
+    drop_hidden(page)
+    site, boxes = knowledge_of(options.removals), Boxes(page)
+    chances = look_up.chances(boxes)
+    if chances is None or not _fits(site, boxes, chances):
+        return None
+    verdict = Verdict("learned slot", "the sample's pages voted for this part of the template")
+    return _settle(page, site, Choice([], verdict, boxes=boxes, chances=chances), {}, set())
+
+
+def choose(page: Page, options: ConvertOptions, scorer: Scorer | None) -> Choice:
     drop_requested(page, options)
     requested = requested_content(page, options.content_selectors)
     drop_hidden(page, keep=requested[1] if requested else ())
-    removals = options.removals or _NOTHING_LEARNED
+    site = knowledge_of(options.removals)
     if requested:
-        return _as_requested(page, removals, *requested)
+        selector, matches = requested
+        roots = [node for node in matches if not any(n.dropped for n in (node, *node.ancestors()))]
+        fits = _drop_nearly_certain(page, site, roots)
+        return Choice(roots, Verdict("content_selectors", f"it matches {selector}"), fits=fits)
     if scorer is None and options.use_text_density_filter:
         scorer = TextDensityScorer()
-    choice = (
-        _from_evidence(page, removals, has_known_menu)
-        if scorer is None
-        else _scored(page, removals, scorer)
-    )
+    if scorer is None:
+        choice = _by_model(page, site, options.include_comments)
+    else:
+        fits = _drop_nearly_certain(page, site, [page.document])
+        verdict = Verdict("scorer", f"{type(scorer).__name__} scores it highest")
+        choice = Choice(best_scored(page, scorer), verdict, fits=fits)
     if options.content_selectors:
         tried = ", ".join(options.content_selectors)
         message = f"no content selector matched ({tried}), so the content was chosen automatically"
@@ -66,78 +95,116 @@ def choose(
     return choice
 
 
-def _as_requested(page: Page, removals: Removals, selector: str, matches: list[Node]) -> Choice:
-    roots = [node for node in matches if not any(n.dropped for n in (node, *node.ancestors()))]
-    choice = Choice(roots, Verdict("content_selectors", f"it matches {selector}"))
-    if removals is not _NOTHING_LEARNED:
-        boxes = weigh(page, removals.recurring_text)
-        choice.fits = fits_layouts(page, removals)
-        drop_learned(page, removals, boxes, roots)
+def _by_model(page: Page, site: SiteKnowledge, include_comments: bool) -> Choice:
+    evidence, chances, is_comment = _ask_model(page, site)
+    boxes = evidence.page
+    is_spared = (chances >= KEEP) & ~evidence.own_recurs | is_comment & include_comments
+    listed = dict(matches_without_slots(page, site, boxes, is_spared))
+    choice = Choice([], Verdict("model", "it looks like content"), boxes=boxes)
+    choice.fits = _fits(site, boxes, chances)
+    choice.chances = chances = np.where(is_comment & include_comments, 1.0, chances)
+    lengths = boxes.own_length
+    kept = lengths[chances >= KEEP].sum()
+    if len(chances) and _is_implausible(kept, evidence.prose[0]):
+        # The likeliest blocks are taken until there is enough, with all that are nearly as likely.
+        ranked = np.argsort(-chances, kind="stable")
+        enough = np.argmin(_is_implausible(lengths[ranked].cumsum(), evidence.prose[0]))
+        choice.chances = np.where(chances >= chances[ranked[enough]] / 2, KEEP, chances)
+        _fall_back(choice)
+    comments = {boxes.nodes[row] for row in (boxes.totals(is_comment) > 0).nonzero()[0].tolist()}
+    return _settle(page, site, choice, listed, comments)
+
+
+def _ask_model(page: Page, site: SiteKnowledge) -> tuple[Evidence, Array, Array]:
+    """The chance of each block, and whether it is part of a reader's comment."""
+    evidence = Evidence(Measures(page), site)
+    answers = model.probabilities(evidence)
+    chances = blended(evidence, answers[:, model.CONTENT])
+    return evidence, chances, (answers[:, model.COMMENT] >= KEEP) & (chances < KEEP)
+
+
+def _settle(
+    page: Page,
+    site: SiteKnowledge,
+    choice: Choice,
+    listed: dict[Node, Verdict],
+    comments: set[Node],
+) -> Choice:
+    """Apply what Removals list to the blocks' chances, and drop what is not kept."""
+    boxes, chances = choice.boxes, choice.chances
+    assert boxes is not None and chances is not None
+    is_kept = without_holes(boxes, chances) >= KEEP
+    is_kept &= within_content_selector(page, site, boxes, chances)
+    is_kept |= _is_withdrawn(site, boxes)
+    listed |= listed_matches(page, site)
+    if listed:
+        lengths, is_left = boxes.own_size[boxes.blocks], is_kept & ~boxes.blocks_in(listed)
+        if is_kept.any() and _is_implausible(lengths[is_left].sum(), lengths[is_kept].sum()):
+            listed = {}
+            _fall_back(choice)
+        else:
+            is_kept = is_left
+
+    def verdict(box: Node) -> Verdict:
+        slot = site.slots.get(box.slot)
+        return _COMMENTS if box in comments else verdict_of(slot) if slot else _BY_MODEL
+
+    drop_regions(boxes, is_kept, verdict)
+    for node, reason in listed.items():
+        node.dropped = reason
+    mark_headline(page, boxes, is_kept)
+    choice.roots, choice.is_kept = content_roots(page, boxes, is_kept), is_kept
     return choice
 
 
-def _scored(page: Page, removals: Removals, scorer: Scorer) -> Choice:
-    fits = True
-    if removals is not _NOTHING_LEARNED:
-        boxes = weigh(page, removals.recurring_text)
-        fits = fits_layouts(page, removals)
-        drop_learned(page, removals, boxes, [best_root(boxes)])
-    verdict = Verdict("scorer", f"{type(scorer).__name__} scores it highest")
-    return Choice(best_scored(page, scorer), verdict, fits=fits)
+def _drop_nearly_certain(page: Page, site: SiteKnowledge, roots: list[Node]) -> bool:
+    """Where the user chooses the content, learning takes only this. True if the page fits."""
+    listed, fits = listed_matches(page, site), True
+    if site.has_evidence:
+        evidence, chances, is_comment = _ask_model(page, site)
+        boxes, fits = evidence.page, _fits(site, evidence.page, chances)
+        is_kept = (chances >= NEARLY_CERTAIN) | is_comment | _is_withdrawn(site, boxes)
+        listed |= matches_without_slots(page, site, boxes, is_kept & ~evidence.own_recurs)
+        is_empty = boxes.totals(is_kept) == 0
+        for box in (boxes.nodes[row] for row in is_empty.nonzero()[0].tolist()):
+            if (slot := site.slots.get(box.slot)) and not slot.kept:
+                listed.setdefault(box, verdict_of(slot))
+    if listed:
+        boxes = Boxes(page)
+        holders = {outer for root in roots for outer in (root, *root.ancestors())}
+        listed = {node: verdict for node, verdict in listed.items() if node not in holders}
+        lengths = boxes.own_size[boxes.blocks] * boxes.blocks_in(roots)
+        if not _is_implausible(lengths[~boxes.blocks_in(listed)].sum(), lengths.sum()):
+            for node, verdict in listed.items():
+                node.dropped = node.dropped or verdict
+    return fits
 
 
-def _from_evidence(page: Page, removals: Removals, has_known_menu: bool) -> Choice:
-    recurring = removals.recurring_text
-    left = boxes = weigh(page, recurring)
-    fits = fits_layouts(page, removals, has_known_menu)
-    headline = find_headline(page, boxes)
-    best = best_root(boxes)
-    prose, had_text = best.prose, best.size > 0
-    place = None
-    if removals is not _NOTHING_LEARNED:
-        place = learned_root(page, removals, boxes, best)
-        drop_learned(page, removals, boxes, place[1] if place else [best], headline)
-        left = weigh(page, recurring)
-        place = _learned_place(page, removals, left)
-    has_dropped = drop_hinted(page, left, headline, place[1] if place else ())
-    if has_dropped or (not place and removals is not _NOTHING_LEARNED):
-        left = weigh(page, recurring)
-    if place:
-        roots = place[1]
-        verdict = Verdict("learned place", f"the site keeps its content in {place[0]}")
-    else:
-        if is_listing(page) or opens_with_teasers(left, headline):
-            weigh(page, recurring, as_listing=True)
-        roots = [best_root(left)] if left else []
-        verdict = Verdict("best score", "it holds the most of the page's own text")
-    roots = with_headline(roots, headline if headline in left else None, left)
-    size = sum(root.size for root in roots)
-    if size < min(_SHORT_RESULT, _SMALL_SHARE * prose) or (had_text and not size):
-        return _fall_back(boxes, best, headline, fits)
-    return Choice(roots, verdict, fits=fits)
+def _is_implausible(kept: Array, available: float) -> Array:
+    """The one guard against an emptied page."""
+    return np.less(kept, max(min(_SHORT_RESULT, _SMALL_SHARE * available), 1))
 
 
-def _learned_place(
-    page: Page, removals: Removals, boxes: Sequence[Node]
-) -> tuple[str, list[Node]] | None:
-    if not boxes:
-        return None
-    place = learned_root(page, removals, boxes, best_root(boxes))
-    is_article = place is not None and sum(root.prose for root in place[1]) > _SHORT_RESULT
-    if is_article or not is_listing(page):
-        return place
-    weigh(page, removals.recurring_text, as_listing=True)
-    return learned_root(page, removals, boxes, best_root(boxes))
+def _fall_back(choice: Choice) -> None:
+    choice.verdict = Verdict("safety fallback", _FALLBACK)
+    choice.notices = [Notice(Event.FALLBACK, _FALLBACK)]
 
 
-def _fall_back(boxes: Sequence[Node], best: Node, headline: Node | None, fits: bool) -> Choice:
-    """Take back every guess in and around the box that scored best before any was made."""
-    inner = [n for box in boxes if best.contains(box) for n in box.children() if n.parts]
-    for node in (best, *best.ancestors(), *inner):
-        if node.dropped and node.dropped.rule in _GUESSES:
-            node.dropped = None
-    message = "the first choice held too little of the page's text, so a wider one was taken"
-    is_apart = headline is not None and headline.end < best.index and not headline.dropped
-    roots = [headline, best] if headline and is_apart else [best]
-    verdict = Verdict("safety fallback", message)
-    return Choice(roots, verdict, [Notice(Event.FALLBACK, message)], fits)
+def _is_withdrawn(site: SiteKnowledge, boxes: Boxes) -> Array:
+    withdrawn = site.withdrawn
+    return boxes.blocks_in(
+        [box for box in boxes.nodes if box.slot in withdrawn] if withdrawn else []
+    )
+
+
+def _fits(site: SiteKnowledge, boxes: Boxes, chances: Array) -> bool:
+    if not site.slots:  # format version 1 has none
+        recurring = site.removals.recurring_text
+        return not recurring or any(box.fingerprint in recurring for box in boxes.block_nodes)
+    kept = boxes.totals(boxes.own_size[boxes.blocks] * (chances >= KEEP))
+    wrappers = (boxes.nodes[row] for row in (kept > _MOST_CONTENT * kept[0]).nonzero()[0].tolist())
+    return all(
+        not box.slot or box.slot in site.slots or box.tag in FLOW or "class" not in box.attrs
+        for box in wrappers
+        if len(box.boxes) > 1
+    )

@@ -67,7 +67,7 @@ def drop_hidden(page: Page, keep: Sequence[Node] = ()) -> None:
 def _unread_text(page: Page) -> int:
     """The size of the known regions that were dropped while the page was read."""
     unread = (box for box in page.boxes if box.dropped and not box.parts)
-    return sum(_text_size(box) for box in unread if box.dropped and box.dropped.rule != "hint")
+    return sum(map(_text_size, unread))
 
 
 def _is_hidden(node: Node) -> bool:

@@ -2,21 +2,21 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import ExitStack
+from dataclasses import replace
 
 from ..collector import paused_collector
+from ..content.measures import Measures
 from ..content.visibility import drop_hidden
 from ..deadline import time_limit
 from ..errors import BoilerstripError, PageError, TooFewPagesError
 from ..options import LearnOptions, given_or_default
 from ..page.page import Page
 from ..page.source import PageOrPair, pairs, read
-from ..removals import Removals
-from .evidence import Evidence
-from .furniture import furniture_selectors
-from .naming import Namer
-from .places import content_selectors
-from .sample import distinct_pages, recurring_regions, recurring_text
+from ..removals import Removals, learned_mark
+from .sample import Sample, with_slots
+from .selectors import SelectorFinder
 from .snippets import snippets
+from .votes import Votes
 
 
 def learn(pages: Iterable[PageOrPair], options: LearnOptions | None = None) -> Removals:
@@ -46,7 +46,7 @@ def learn_around(
         if len(parsed) < 2:
             raise TooFewPagesError(f"learning needs at least two pages, and got {len(parsed)}")
         with paused_collector(), time_limit(options.timeout and options.timeout * len(parsed)):
-            return _learn(distinct_pages(parsed), options)
+            return _learn(parsed, options)
 
 
 def _refuse(position: int, error: BoilerstripError) -> None:
@@ -54,18 +54,18 @@ def _refuse(position: int, error: BoilerstripError) -> None:
 
 
 def _learn(pages: Sequence[Page], options: LearnOptions) -> Removals:
-    if len(pages) < 2:
+    measured = {Measures(page): page for page in pages}
+    sample = Sample([measures for measures in measured if len(measures.blocks)])
+    if sample.size < 2:
         return Removals()  # copies of one page say nothing about what recurs
-    recurring = recurring_text(pages)
-    sample = [Evidence(page, recurring) for page in pages]
-    namer = Namer(pages)
-    places = content_selectors(sample, namer)
-    selectors = furniture_selectors(sample, namer, options)
-    return Removals(
-        css_selectors_to_remove=sorted(selectors),
-        html_to_remove=snippets(sample, options),
-        content_selectors=places,
-        recurring_text=recurring | recurring_regions(sample),
-        layouts=frozenset(name for each in sample for name in each.layout),
-        learned_selectors=frozenset(proof.fingerprint(css) for css, proof in selectors.items()),
+    votes = Votes(sample)
+    finder = SelectorFinder(votes, [measured[measures] for measures in sample.pages], options)
+    to_remove, of_content = finder.to_remove(), finder.of_content()
+    votes.keep_unlisted_sentences()
+    return replace(
+        with_slots(sample.removals, votes.records),
+        css_selectors_to_remove=to_remove,
+        html_to_remove=snippets(votes, options),
+        content_selectors=of_content,
+        learned_selectors=frozenset(map(learned_mark, (*to_remove, *of_content))),
     )

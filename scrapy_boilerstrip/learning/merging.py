@@ -1,10 +1,15 @@
 """Adds what was learned from one more template to what is known of a site."""
 
+import numpy as np
+
+from ..content.site import SiteKnowledge
+from ..profile import SLOT, WHOLE, Profile
 from ..removals import Removals
+from .sample import as_bytes
 
 # A site that keeps changing must not grow without end; past these, the old is forgotten.
 _MOST_SELECTORS = 500
-_MOST_RECURRING = 12_000
+_MOST_RECURRING = 15_000
 
 
 def merged(old: Removals, new: Removals) -> Removals:
@@ -12,13 +17,34 @@ def merged(old: Removals, new: Removals) -> Removals:
     recurring = old.recurring_text | new.recurring_text
     if len(selectors) > _MOST_SELECTORS or len(recurring) > _MOST_RECURRING:
         return new
-    # The new pages did not fit the old places, so at best those are wider than their own.
-    places = [place for place in new.content_selectors if place not in old.content_selectors]
+    texts = np.array(sorted(recurring), dtype=np.int64)
+    shares = np.maximum(SiteKnowledge(old).shares_of(texts), SiteKnowledge(new).shares_of(texts))
+    before, after = old.profile or Profile(), new.profile or Profile()
+    names = np.unique(np.frombuffer(before.names + after.names, "<u4"))
+    profile = Profile(
+        max(before.pages, after.pages),
+        names.tobytes(),
+        as_bytes(shares).tobytes(),
+        _merged_slots(before, after),
+    )
     return Removals(
         css_selectors_to_remove=sorted(selectors),
         html_to_remove=sorted({*old.html_to_remove, *new.html_to_remove}),
-        content_selectors=[*places, *old.content_selectors],
+        content_selectors=list(dict.fromkeys((*new.content_selectors, *old.content_selectors))),
         recurring_text=recurring,
-        layouts=old.layouts | new.layouts,
+        layouts=old.layouts,
         learned_selectors=old.learned_selectors | new.learned_selectors,
+        profile=profile if profile.pages else None,
     )
+
+
+def _merged_slots(before: Profile, after: Profile) -> bytes:
+    """A slot that both samples have keeps its record, but where they disagree the model decides."""
+    old, new = (np.frombuffer(profile.slots, SLOT).copy() for profile in (before, after))
+    _, ours, theirs = np.intersect1d(old["key"], new["key"], return_indices=True)
+    has_votes = (old["voters"][ours] > 1) & (new["voters"][theirs] > 1)
+    gap = abs(old["vote"][ours].astype(int) - new["vote"][theirs])
+    old["voters"][ours[has_votes & (gap > WHOLE // 2)]] = 0
+    old["largest"][ours[new["kept"][theirs] > 0]] = 0
+    old["kept"][ours] = (old["kept"][ours].astype(int) + new["kept"][theirs] + 1) // 2
+    return np.sort(np.concatenate((old, np.delete(new, theirs))), order="key").tobytes()

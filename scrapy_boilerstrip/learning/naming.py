@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from ..page.css import PLAIN_NAME, PLAIN_VALUE, is_edge_of_type
-from ..page.page import Page
 from ..page.tree import Node
 
 _TAG = re.compile(r"[a-z][a-z0-9-]*")
@@ -15,11 +14,11 @@ _LONGEST_PATH = 5  # a longer selector is unreadable, and breaks with any change
 
 
 class Namer:
-    def __init__(self, pages: Sequence[Page]) -> None:
+    def __init__(self, boxes_by_page: Sequence[Sequence[Node]]) -> None:
         self._pages: Counter[str] = Counter()
         self._uses: Counter[str] = Counter()
-        for page in pages:
-            steps = Counter(step for box in page.boxes if box.attrs for step in _named_steps(box))
+        for boxes in boxes_by_page:
+            steps = Counter(step for box in boxes if box.attrs for step in _named_steps(box))
             self._uses.update(steps)
             self._pages.update(steps.keys())
 

@@ -29,8 +29,8 @@ _KINDS = {
     "math": _OPAQUE,
     **dict.fromkeys(("pre", "listing", "xmp"), _OPAQUE_BLOCK),
 }
-# Drops a block before its children are read; they then get no nodes.
-EarlyVerdict: TypeAlias = Callable[[Node], Verdict | None]
+# Asked of a block, with the block around it. If it is dropped, its children get no nodes.
+EarlyVerdict: TypeAlias = Callable[[Node, Node], Verdict | None]
 _NO_ATTRIBUTES: dict[str, str] = {}
 _DESCENDANTS = etree.XPath("count(descendant::*)")
 
@@ -73,8 +73,8 @@ def build(root: etree._Element, max_depth: int, early_verdict: EarlyVerdict | No
                 if not index & 1023:
                     check_deadline()
                 kind = kind_of(tag, _INLINE)
-                if early_verdict and kind == _BLOCK and (items or tag == "nav") and len(element):
-                    child.dropped = early_verdict(child)
+                if early_verdict and kind in _BLOCK_KINDS:
+                    child.dropped = early_verdict(child, block)
                     if child.dropped is not None:
                         _make_box(child)
                         kind = _UNSEEN
@@ -138,7 +138,7 @@ def _document() -> Node:
     node = Node()
     node.element, node.tag, node.attrs = etree.Element("document"), "document", _NO_ATTRIBUTES
     node.parent, node.parts, node.dropped, node.is_box = None, [], None, False
-    node.index = node.end = 0
+    node.index = node.end = node.slot = 0
     _make_box(node)
     return node
 
@@ -152,7 +152,7 @@ def _make_box(node: Node) -> None:
             parent.boxes.append(node)
             return
         parent.is_box, parent.boxes, parent.text = True, [node], ""
-        parent.fingerprint = parent.own_size = parent.own_links = 0
+        parent.slot = parent.fingerprint = parent.own_size = parent.own_links = 0
         node = parent
 
 
@@ -165,11 +165,6 @@ def _set_text(block: Node, runs: list[str]) -> None:
         block.own_links = min(size, block.own_links * size // len(text))
     # A title as a link and the same title as a headline must not look like a repeat.
     block.fingerprint = crc32(encoded, 2 * block.own_links > size)
-
-
-def text_fingerprint(text: str, *, is_link: bool) -> int:
-    """That of a block with just this text."""
-    return crc32(" ".join(text.split()).encode(), is_link)
 
 
 def _check_depth(element: etree._Element, room: int, max_depth: int) -> None:

@@ -38,19 +38,13 @@ class Node:
         "fingerprint",
         "index",
         "is_box",
-        "links",
         "own_links",
         "own_size",
         "parent",
         "parts",
-        "prose",
-        "recurring",
-        "score",
-        "size",
+        "slot",
         "tag",
-        "teasers",
         "text",
-        "titles",
     )
 
     element: etree._Element
@@ -68,17 +62,18 @@ class Node:
     fingerprint: int
     own_size: int
     own_links: int
-    # Of boxes only: totals for what is left of the subtree, set by `content.weights`.
-    size: int
-    links: int
-    recurring: int
-    teasers: int
-    titles: int
-    prose: float
-    score: float
+    slot: int  # set by `content.site`
 
     def contains(self, other: Node) -> bool:
         return self.index <= other.index <= self.end
+
+    def holder_of(self, text: str, dropped: Verdict | None = None) -> Node:
+        """A new inline node for a run of this one's text."""
+        node = Node()
+        node.element, node.tag, node.attrs, node.parent = self.element, "span", {}, None
+        node.index = node.end = self.index
+        node.parts, node.is_box, node.dropped = [text], False, dropped
+        return node
 
     def children(self) -> list[Node]:
         return [part for part in self.parts if isinstance(part, Node)]

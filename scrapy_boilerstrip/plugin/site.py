@@ -46,4 +46,5 @@ class Site:
         removals = self.removals or Removals()
         texts = (*removals.css_selectors_to_remove, *removals.html_to_remove)
         numbers = len(removals.recurring_text) + len(removals.layouts) + len(texts)
+        numbers += len(removals.profile.slots) // 100 if removals.profile else 0
         return 2000 + 100 * numbers + sum(len(text) + 60 for text in texts)

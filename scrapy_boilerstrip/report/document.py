@@ -5,6 +5,7 @@ from html import escape
 from importlib.resources import files
 
 from ..content.scorer import Scorer
+from ..content.site import knowledge_of
 from ..conversion import conversion_of, judged
 from ..options import ConvertOptions
 from ..page.source import PageInput
@@ -19,7 +20,7 @@ def explain(
 ) -> str:
     with judged(page, url, options, scorer) as (parsed, choice):
         result = conversion_of(parsed, choice, options).result
-        drawing = Drawing(parsed, choice)
+        drawing = Drawing(parsed, choice, knowledge_of(options.removals))
         drawn = drawing.html()
     kept = sum(region.size for region in drawing.regions if region.is_kept)
     share = kept / max(sum(region.size for region in drawing.regions), 1)

@@ -5,14 +5,15 @@ from dataclasses import dataclass
 from html import escape
 
 from ..content.choice import Choice
+from ..content.site import SiteKnowledge
 from ..deadline import check_deadline
 from ..options import DEEPEST
 from ..page.building import build
 from ..page.page import Page
 from ..page.tree import HEADINGS, Node, Verdict
+from .facts import facts_about
 
 _OUTSIDE = Verdict("outside", "it lies outside the chosen content")
-_OPENING = Verdict("headline", "it is the headline, or stands between that and the content")
 _AS_THEY_ARE = HEADINGS | frozenset(
     "b blockquote code dd dl dt em i li ol p pre strong sub sup ul".split()
 )
@@ -27,10 +28,10 @@ class Region:
 
 
 class Drawing:
-    def __init__(self, page: Page, choice: Choice) -> None:
+    def __init__(self, page: Page, choice: Choice, site: SiteKnowledge) -> None:
         self.regions: list[Region] = []
-        self._page = page
-        self._roots = {root: _root_verdict(root, choice) for root in choice.roots}
+        self._page, self._choice, self._site = page, choice, site
+        self._roots = set(choice.roots)
         self._around = {outer for root in choice.roots for outer in root.ancestors()}
         self._pieces: list[str] = []
 
@@ -81,11 +82,16 @@ class Drawing:
         if outer is not None and not outer.is_kept and node not in self._roots:
             return None
         if node.dropped is not None:
-            return Region(node.dropped, False, _name(node))
+            return self._region(node, node.dropped, is_kept=False)
         if node in self._roots:
-            return Region(self._roots[node], True, _name(node))
+            return self._region(node, self._choice.verdict, is_kept=True)
         is_apart = outer is None and node not in self._around
-        return Region(_OUTSIDE, False, _name(node)) if is_apart else None
+        return self._region(node, _OUTSIDE, is_kept=False) if is_apart else None
+
+    def _region(self, node: Node, verdict: Verdict, *, is_kept: bool) -> Region:
+        if facts := facts_about(node, self._choice, self._site):
+            verdict = verdict._replace(reason=f"{verdict.reason} ({', '.join(facts)})")
+        return Region(verdict, is_kept, _name(node))
 
     def _parts_of(self, node: Node) -> Sequence[str | Node]:
         """A menu that was dropped while the page was read has no nodes yet."""
@@ -113,11 +119,6 @@ def _tags_for(node: Node, *, is_wrapper: bool) -> tuple[str, str]:
     if node.is_box:
         return "<div>", "</div>"
     return ("<u>", "</u>") if node.tag == "a" else ("", "")
-
-
-def _root_verdict(root: Node, choice: Choice) -> Verdict:
-    is_opening = root is not choice.roots[-1] and choice.verdict.rule != "content_selectors"
-    return _OPENING if is_opening and root.tag != choice.roots[-1].tag else choice.verdict
 
 
 def _name(node: Node) -> str:

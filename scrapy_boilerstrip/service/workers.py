@@ -6,6 +6,7 @@ stopped, and a script without a `__main__` guard runs again in each worker.
 
 import logging
 import math
+import os
 import pickle
 import subprocess
 import sys
@@ -46,6 +47,8 @@ class _Worker:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             start_new_session=True,
+            # Each worker has one core, so numpy's library must not start a thread for every core.
+            env=os.environ | {"OPENBLAS_NUM_THREADS": "1"},
         )
         self._due = math.inf
         self._is_overdue = False

@@ -1,0 +1,118 @@
+"""Runs the model on the sample, and lets the pages vote on each slot."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..content import model
+from ..content.boxes import Array
+from ..content.chances import KEEP, SENTENCE, as_chance, smoothed, text_bytes, without_holes
+from ..content.evidence import Evidence
+from ..profile import SLOT, WHOLE, Profile
+from .sample import Sample, as_bytes
+
+# A region is not even read if no block in it has more than this chance of being content.
+_SURE = 0.15
+
+
+@dataclass
+class Ballot:
+    """One page of the sample."""
+
+    evidence: Evidence
+    weight: float  # near-copies share one vote
+    rows: Array  # of each box's slot in `Votes.records`; -1 where the slot is unknown
+    answers: Array  # the model's own, for each block
+    chances: Array  # the same after the vote
+
+    @property
+    def is_between_kept(self) -> Array:
+        """For each block, whether there is content both before and after it."""
+        kept = (self.chances >= KEEP).cumsum()
+        between: Array = (kept > 0) & (kept < kept[-1])
+        return between
+
+
+class Votes:
+    def __init__(self, sample: Sample) -> None:
+        self.sample = sample
+        self.records = np.frombuffer((sample.removals.profile or Profile()).slots, SLOT).copy()
+        sizes = Counter(sample.groups)
+        self.ballots = [
+            self._ballot(evidence, 1 / sizes[group])
+            for evidence, group in zip(sample.evidence(), sample.groups, strict=True)
+        ]
+        self._vote()
+        self._describe_regions()
+
+    def keep_unlisted_sentences(self) -> None:
+        """Sentences amid the content go only by a selector, which a person can see and delete."""
+        records = self.records
+        for ballot in self.ballots:
+            page = ballot.evidence.page
+            is_listed = page.inherited((records["selector"][ballot.rows] > 0) & (ballot.rows >= 0))
+            is_sentence = (page.own_length >= SENTENCE) & (page.own_links == 0)
+            is_lost = is_sentence & ballot.is_between_kept & (ballot.chances < KEEP)
+            is_lost &= ~is_listed[page.blocks] & ballot.evidence.own_recurs
+            lost = ballot.rows[page.blocks[is_lost]]
+            records["vote"][lost[lost >= 0]] = WHOLE // 2
+            around = ballot.rows[(page.totals(is_lost) > 0) & (ballot.rows >= 0)]
+            records["largest"][around] = 0
+            records["kept"][around] = np.maximum(records["kept"][around], 1)
+
+    def _ballot(self, evidence: Evidence, weight: float) -> Ballot:
+        answers = model.probabilities(evidence)[:, model.CONTENT]
+        chances = without_holes(evidence.page, as_chance(smoothed(evidence, answers)))
+        rows = self.records["key"].searchsorted(evidence.slots)
+        return Ballot(
+            evidence, weight, np.where(evidence.records["pages"], rows, -1), answers, chances
+        )
+
+    def _vote(self) -> None:
+        def means(values: list[Array]) -> tuple[Array, Array]:
+            total = voters = np.zeros(len(self.records))
+            for ballot, value in zip(self.ballots, values, strict=True):
+                page = ballot.evidence.page
+                rows = ballot.rows[page.blocks]
+                size = self._sums(rows, page.own_length)
+                mean = self._sums(rows, page.own_length * value) / np.maximum(size, 1)
+                total, voters = total + ballot.weight * mean, voters + ballot.weight * (size > 0)
+            return total / np.maximum(voters, 1e-6), voters
+
+        vote, voters = means([ballot.chances for ballot in self.ballots])
+        self.records["vote"] = as_bytes(vote)
+        self.records["voters"] = np.minimum(np.ceil(voters - 1e-6), WHOLE)
+        dissent = []
+        for ballot in self.ballots:
+            rows = ballot.rows[ballot.evidence.page.blocks]
+            has_vote = (rows >= 0) & (self.records["voters"][rows] > 1)
+            voted = np.where(has_vote, self.records["vote"][rows] / WHOLE, ballot.chances)
+            dissent.append(
+                ((voted >= KEEP) != (ballot.chances >= KEEP)) * abs(voted - ballot.chances)
+            )
+            ballot.chances = voted
+        self.records["dissent"] = as_bytes(means(dissent)[0])
+
+    def _describe_regions(self) -> None:
+        records = self.records
+        size = kept = unsure = np.zeros(len(records))
+        for ballot in self.ballots:
+            page, rows = ballot.evidence.page, ballot.rows
+            size = size + self._sums(rows, ballot.evidence.size)
+            kept = kept + self._sums(rows, page.totals(page.own_length * (ballot.chances >= KEEP)))
+            unsure = unsure + self._sums(rows, page.totals(ballot.chances > _SURE))
+        records["kept"] = np.ceil(kept / size * WHOLE)
+        for ballot in self.ballots:
+            evidence, page = ballot.evidence, ballot.evidence.page
+            is_sure = (ballot.rows >= 0) & (unsure[ballot.rows] == 0)
+            # A small region is cheap to read, and reading it notices a sentence that is new there.
+            is_worth = (page.stop > page.rows + 3) | (evidence.link_share > 0.5)
+            for row in (is_sure & ~is_sure[page.parent] & is_worth).nonzero()[0].tolist():
+                record = records[ballot.rows[row]]
+                record["largest"] = max(record["largest"], text_bytes(page.nodes[row]))
+                if not record["voters"]:  # `explain` shows this for a region that was not read
+                    record["vote"] = as_bytes(ballot.chances[page.first_block[row]])
+
+    def _sums(self, rows: Array, values: Array) -> Array:
+        return np.bincount(rows + 1, values, minlength=len(self.records) + 1)[1:]

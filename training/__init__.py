@@ -1,0 +1,1 @@
+"""Trains the model that the package ships; docs/model.md has the method."""

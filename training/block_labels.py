@@ -1,0 +1,114 @@
+"""Turns a page's labels into a class for each of its blocks."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from benchmarks.quality import corpus
+from benchmarks.quality.metric import WORD
+from scrapy_boilerstrip.content.measures import Measures
+from scrapy_boilerstrip.content.model import BOILERPLATE, COMMENT, CONTENT
+from scrapy_boilerstrip.content.visibility import drop_hidden
+from scrapy_boilerstrip.content.vocabulary import NAMES
+from scrapy_boilerstrip.options import DEEPEST
+from scrapy_boilerstrip.page.page import Page
+from scrapy_boilerstrip.page.source import Source
+from scrapy_boilerstrip.page.tree import BLOCKS
+
+# Bylines, captions and the like count neither way in a score. The model learns to keep them,
+# though weakly, so that its verdict on them does not flip from one sample to the next.
+OPTIONAL_WEIGHT = 0.15
+_COMMENT, _REVIEW, _REPLY = (list(NAMES).index(name) for name in ("comment", "review", "reply"))
+
+
+@dataclass
+class Labelled:
+    measures: Measures
+    classes: np.ndarray
+    certainty: np.ndarray  # how much each block's class should count in training
+
+
+def labelled(page: corpus.Page, kind: str) -> Labelled | None:
+    """None for a page without text, or one whose labelled text cannot be found in it."""
+    root, labels = page.labelled_tree()
+    comments = set(page.comment_elements(root))
+    by_name = set() if kind in ("forum", "made") else _named_as_comments(root)
+    if page.disguise:
+        corpus.hide_names(root, page.disguise)
+    parsed = Page(Source(root, page.url, 0), DEEPEST)
+    drop_hidden(parsed)
+    measures = Measures(parsed)
+    if not len(measures.blocks):
+        return None
+    if page.template is None:
+        found = _by_text(measures, page.text)
+    else:
+        found = _by_selectors(parsed, measures, labels)
+    if found is None:
+        return None
+    is_content, certainty = found
+    marked = (node for node in parsed.nodes if node.element in comments or node.element in by_name)
+    is_comment = measures.blocks_in(marked) & ((certainty < 1) | ~is_content)
+    is_comment &= ~measures.blocks_in(
+        parsed.by_tag["form"] if kind != "forum" else parsed.nodes[:1]
+    )
+    classes = np.where(is_comment, COMMENT, np.where(is_content, CONTENT, BOILERPLATE))
+    return Labelled(measures, classes, np.where(is_comment, 1, certainty))
+
+
+def _named_as_comments(root) -> set:
+    """Few labels mark comments, so a list of them that is not content is also known by name."""
+    names = "comment-list commentlist comment-body comment-content comments-list comment".split()
+    return {
+        element
+        for element in root.xpath("//*[contains(@class, 'comment')]")
+        if element.tag in ("div", "li", "ol", "ul", "article")
+        and not set(element.get("class").split()).isdisjoint(names)
+    }
+
+
+def _by_selectors(page: Page, measures: Measures, labels: dict):
+    row_of = {block: row for row, block in enumerate(measures.block_nodes)}
+    sizes = np.zeros((len(row_of) + 1, 4))
+    inherited = {None: (0, -1)}
+    for node in page.nodes:
+        label, row = inherited.get(node.parent, (0, -1))
+        label = max(label, labels.get(node.element, 0))
+        row = row_of.get(node, -1) if node.tag in BLOCKS else row
+        inherited[node] = label, row
+        sizes[row, label] += sum(len(part.strip()) for part in node.parts if isinstance(part, str))
+    outside, content, optional, dropped = sizes[:-1].T
+    # A block cannot be split, so one with a fair part of content is content.
+    is_optional = (content == 0) & (optional > 2 * (outside + dropped))
+    is_content = 3 * content > outside + dropped
+    return is_content | is_optional, np.where(is_optional, OPTIONAL_WEIGHT, 1.0)
+
+
+def _by_text(measures: Measures, text: str):
+    wanted = WORD.findall(text.lower())
+    triples, spaced = (
+        set(zip(wanted, wanted[1:], wanted[2:], strict=False)),
+        f" {' '.join(wanted)} ",
+    )
+    found, is_long, seen = [], [], set()
+    for block in measures.block_nodes:
+        words = WORD.findall(block.text.lower())
+        own = set(zip(words, words[1:], words[2:], strict=False))
+        is_long.append(len(words) > 5)
+        found.append(2 * len(own & triples) > len(own) if own else f" {' '.join(words)} " in spaced)
+        seen |= own & triples
+    found, is_long = np.array(found), np.array(is_long)
+    anchors = (found & is_long).nonzero()[0]
+    if len(seen) < 0.5 * len(triples) or not len(anchors):
+        return None
+    # A few words also occur in menus by chance, so they count only beside longer matches.
+    order, long_blocks = np.arange(len(found)), is_long.nonzero()[0]
+    after = np.minimum(long_blocks.searchsorted(order), len(long_blocks) - 1)
+    beside = found[long_blocks[after]] * 1 + found[long_blocks[np.maximum(after - 1, 0)]]
+    is_plain = measures.own_links == 0
+    is_near = (order > anchors[0] - 4) & (order < anchors[-1] + 4)
+    is_content = found & (is_long | (beside == 2) | ((beside > 0) & is_plain & is_near))
+    is_h1 = (measures.tag[measures.blocks] == 2) & (order <= anchors[0]) & is_plain
+    # These labels often leave out a heading, a table or a reply that a reader would want.
+    is_gap = ~is_content & is_plain & (order > anchors[0]) & (order < anchors[-1])
+    return is_content | is_h1, np.where(is_gap | (found & ~is_content), 0.4, 1.0)

@@ -1,0 +1,118 @@
+"""Scores each site through `learn` and `convert`, with the weights of a fold that never saw it."""
+
+import argparse
+import json
+from collections import defaultdict
+from functools import cache
+from multiprocessing import get_context
+from pathlib import Path
+from statistics import fmean
+from unittest.mock import patch
+
+import numpy as np
+
+from benchmarks.quality import corpus, replay
+from benchmarks.quality.metric import Score, rendered_words, score
+from benchmarks.quality.tools import SAMPLE, ours
+from scrapy_boilerstrip.content import model
+
+from . import data
+
+FOLD_WEIGHTS = Path(__file__).parent.parent / "build" / "folds"
+FIGURES = Path(__file__).with_name("figures.json")
+SETS = ("sites", "disguised", "versioned", "single", "unlearned", "steady", "crawl")
+
+
+@cache
+def _model_of(fold: int) -> model.Model:
+    return model.Model(np.load(FOLD_WEIGHTS / f"{fold}.npz"))
+
+
+def out_of(fold: int):
+    return patch.object(model, "shipped_model", lambda: _model_of(fold))
+
+
+def _scores(name: str, fold: int, entry: Path | corpus.Site) -> tuple[str, str, list[Score]]:
+    site = data.read_site(entry) if isinstance(entry, Path) else entry
+    site = getattr(corpus, name)(site) if name in ("disguised", "versioned") else site
+    with out_of(fold):
+        outputs, _ = ours(site.pages, learns=name != "unlearned")
+    pairs = zip(outputs, site.pages, strict=True)
+    return site.name, site.kind, [score(text, *page.labelled_words[:2]) for text, page in pairs]
+
+
+def _steadiness(fold: int, path: Path) -> tuple[list[bool], list[bool]]:
+    """Whether two samples agree on each page, and whether a page's comments were kept."""
+    pages = data.read_site(path).pages
+    with out_of(fold):
+        first, last = ours(pages)[0], ours(pages[::-1])[0][::-1]
+    leaks = [
+        4 * ((rendered_words(text) - wanted) & comments).total() > comments.total()
+        for text, (wanted, _, comments) in zip(
+            first, (p.labelled_words for p in pages), strict=True
+        )
+        if comments.total() > 60
+    ]
+    return list(map(str.__eq__, first, last)), leaks
+
+
+def _crawled(fold: int, paths: list[Path]) -> list[tuple[bool, Score]]:
+    pages = [entry for path in paths for entry in enumerate(data.read_site(path).pages)]
+    with out_of(fold):
+        items = replay.crawl([page for _, page in pages])
+    assert sorted(item["index"] for item in items) == list(range(len(pages)))
+    return [
+        (position < SAMPLE, score(item.get("markdown") or "", *page.labelled_words[:2]))
+        for item in items
+        for position, page in [pages[item["index"]]]
+    ]
+
+
+def _means(scores: list[Score]) -> dict[str, float]:
+    names = ("f1", "clean", "whole", "damaged")
+    return {"pages": len(scores)} | {
+        n: round(fmean(getattr(s, n) for s in scores), 4) for n in names
+    }
+
+
+def _measure(name: str, folder: Path) -> dict:
+    paths = data.site_paths(folder)
+    # A reactor starts only once, so each crawl needs a new process.
+    with get_context("spawn").Pool(
+        data.PROCESSES, maxtasksperchild=1 if name == "crawl" else None
+    ) as pool:
+        if name == "steady":
+            same, leaks = zip(*pool.starmap(_steadiness, paths, 2), strict=True)
+            shares = {"same": fmean(np.concatenate(same)), "comments": fmean(np.concatenate(leaks))}
+            return {key: round(share, 4) for key, share in shares.items()}
+        if name == "crawl":
+            folds = [(n, [path for fold, path in paths if fold == n]) for n in range(data.FOLDS)]
+            pages = [page for crawled in pool.starmap(_crawled, folds, 1) for page in crawled]
+            first = [found for is_first, found in pages if is_first]
+            return {"all": _means([found for _, found in pages]), "first ten": _means(first)}
+        entries = data.single_pages(folder) if name == "single" else paths
+        sites = pool.starmap(_scores, [(name, *entry) for entry in entries], 2)
+    by_kind = defaultdict(list)
+    for _, kind, scores in sites:
+        by_kind["all"] += scores
+        by_kind[kind] += scores
+    found = {kind: _means(scores) for kind, scores in sorted(by_kind.items())}
+    if name in ("sites", "unlearned"):
+        found["f1 by site"] = {site: _means(scores)["f1"] for site, _, scores in sites}
+    return found
+
+
+def write(folder: Path, names: list[str]) -> None:
+    figures = json.loads(FIGURES.read_bytes()) if FIGURES.exists() else {}
+    for name in names:
+        figures[name] = _measure(name, folder)
+        print(name, figures[name].get("all", figures[name]), flush=True)
+        FIGURES.write_text(json.dumps(figures, indent=1) + "\n", encoding="utf-8")
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("sets", nargs="+", choices=SETS)
+    arguments = parser.parse_args()
+    write(arguments.data, arguments.sets)
