@@ -13,6 +13,7 @@ lint: .venv/.lint
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports
 
 # DATA is a folder with sites/ and wcxb-dev; docs/model.md says how to get it.
 model figures: export OPENBLAS_NUM_THREADS := 1

@@ -21,7 +21,7 @@ from .errors import (
     TooFewPagesError,
 )
 from .learning.learner import learn
-from .markup.converter import MarkdownConverter
+from .markdown.converter import MarkdownConverter
 from .options import ConvertOptions, LearnOptions
 from .page.resources import LinkResource
 from .removals import Removals
@@ -41,7 +41,7 @@ from .service.processor import Processor, convert_many
 from .service.statistics import Statistics
 
 if TYPE_CHECKING:
-    from .plugin import Addon, MarkdownItem
+    from .plugin import Addon, MarkdownItem, markdown_of
 
 __all__ = [
     "Addon",
@@ -82,11 +82,12 @@ __all__ = [
     "convert",
     "convert_many",
     "learn",
+    "markdown_of",
 ]
 
 
 def __getattr__(name: str) -> Any:
     """The library does not import Scrapy unless the plugin is asked for."""
-    if name in ("Addon", "MarkdownItem"):
+    if name in ("Addon", "MarkdownItem", "markdown_of"):
         return getattr(import_module(".plugin", __name__), name)
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -5,8 +5,8 @@ import pkgutil
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+from .css import check_selector
 from .errors import OptionError
-from .page.css import check_selector
 
 
 def refusal(name: str, allowed: str, value: object) -> OptionError:

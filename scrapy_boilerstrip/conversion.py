@@ -1,22 +1,21 @@
 """One page's way from HTML to Markdown."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-from .collector import paused_collector
-from .content.choice import Choice, choose, choose_by_slots, look_up_for
+from .cleanhtml.writer import clean_html
+from .content.choice import Choice, choose_content
 from .content.scorer import Scorer
 from .deadline import time_limit
 from .errors import BoilerstripError, ConversionError
-from .markup.renderers import find_renderer
-from .markup.writer import clean_html
+from .gc_pause import gc_paused
 from .notices import Event, Notice
 from .options import ConvertOptions, given_or_default
 from .page import metadata
 from .page.active import active_content
 from .page.page import Page
 from .page.source import PageInput, read
+from .renderers import find_renderer
 from .result import ConvertResult
 
 # "Loading…" or "You need to enable JavaScript to run this app" is all that a shell says.
@@ -37,51 +36,34 @@ def convert(
     page: PageInput, options: ConvertOptions | None = None, *, url: str | None = None
 ) -> ConvertResult:
     """Turn the content of one page into Markdown."""
-    return run(page, url, given_or_default(options, ConvertOptions)).result
+    return convert_page(page, url, given_or_default(options, ConvertOptions)).result
 
 
-def run(
+def convert_page(
     page: PageInput,
     url: str | None,
     options: ConvertOptions,
     scorer: Scorer | None = None,
     audits: bool = False,
+    inspect: Callable[[Page, Choice], None] | None = None,
 ) -> Conversion:
-    with paused_collector():
-        return _run(page, url, options, scorer, audits)
-
-
-def _run(
-    page: PageInput, url: str | None, options: ConvertOptions, scorer: Scorer | None, audits: bool
-) -> Conversion:
-    with judged(page, url, options, scorer) as (parsed, choice):
-        return conversion_of(parsed, choice, options, audits)
-
-
-@contextmanager
-def judged(
-    page: PageInput, url: str | None, options: ConvertOptions, scorer: Scorer | None
-) -> Iterator[tuple[Page, Choice]]:
-    """The page with its verdicts, within the time limit."""
+    """Parse, choose, write. `inspect` may look at the page's verdicts before it is freed."""
     try:
-        with time_limit(options.timeout):
-            source = read(page, url, options)
-            if look_up := look_up_for(options, scorer):
-                with Page(source, options.max_depth, look_up.skip) as parsed:
-                    if choice := choose_by_slots(parsed, options, look_up):
-                        yield parsed, choice
-                        return
-            with Page(source, options.max_depth) as parsed:
-                yield parsed, choose(parsed, options, scorer)
+        with gc_paused(), time_limit(options.timeout):
+            parsed, choice = choose_content(read(page, url, options), options, scorer)
+            with parsed:
+                conversion = _write(parsed, choice, options, audits)
+                if inspect is not None:
+                    inspect(parsed, choice)
+            del parsed, choice  # frees the nodes while the garbage collector is still paused
+            return conversion
     except BoilerstripError:
         raise
     except Exception as error:  # a user's renderer or scorer, or a lack of memory
         raise ConversionError(f"cannot convert the page: {error!r}") from error
 
 
-def conversion_of(
-    page: Page, choice: Choice, options: ConvertOptions, audits: bool = False
-) -> Conversion:
+def _write(page: Page, choice: Choice, options: ConvertOptions, audits: bool) -> Conversion:
     html = clean_html(
         page, choice.roots, links=options.include_links, images=options.include_images
     )

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 from . import checks
-from .markup.renderers import Renderer, find_renderer
 from .removals import Removals
+from .renderers import Renderer, find_renderer
 
 # libxml2 silently drops the rest of a document at 2,048 levels, so the limit must trip first.
 DEEPEST = 2040

@@ -4,7 +4,7 @@ import json
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
 
-from .markup import reading
+from .cleanhtml import reading
 from .page.resources import LinkResource
 
 

@@ -4,10 +4,12 @@ import json
 import os
 import subprocess
 import sys
+from contextlib import contextmanager
 from pathlib import Path
 from uuid import uuid4
 
 from .pages import FOOTER, MENU, PROMO
+from .server import PATIENCE, wait_until
 
 ROOT = Path(__file__).resolve().parent.parent
 ENVIRONMENT = os.environ | {"PYTHONPATH": str(ROOT)}
@@ -43,8 +45,11 @@ class Crawl:
     def log(self):
         return Path(f"{self._stem}.log").read_text(encoding="utf-8")
 
+    def wait_for_log(self, text):
+        wait_until(lambda: text in self.log)
+
     def finish(self):
-        self.process.wait(timeout=90)
+        self.process.wait(timeout=PATIENCE)
         outcome = json.loads(Path(f"{self._stem}.json").read_text(encoding="utf-8"))
         self.items, self.all_stats = outcome["items"], outcome["stats"]
         return self
@@ -65,6 +70,16 @@ class Crawl:
             assert not any(text in item["markdown"] for text in (MENU, FOOTER, PROMO)), item
 
 
+@contextmanager
+def started_command(*arguments, cwd):
+    line = [sys.executable, "-m", "scrapy_boilerstrip", *map(str, arguments)]
+    with subprocess.Popen(line, cwd=cwd, env=ENVIRONMENT, stderr=subprocess.DEVNULL) as process:
+        try:
+            yield process
+        finally:
+            process.kill()
+
+
 def command(*arguments, stdin=b"", cwd=None, env=None):
     done = subprocess.run(
         [sys.executable, "-m", "scrapy_boilerstrip", *map(str, arguments)],
@@ -72,7 +87,7 @@ def command(*arguments, stdin=b"", cwd=None, env=None):
         capture_output=True,
         cwd=cwd,
         env=ENVIRONMENT | (env or {}),
-        timeout=90,
+        timeout=PATIENCE,
         check=False,
     )
     return done.returncode, done.stdout.decode(), done.stderr.decode()

@@ -2,14 +2,19 @@
 
 import threading
 import time
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+# In seconds. Only a test that has hung waits this long.
+PATIENCE = 300
 
 
 class _Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         self.server.requested.append(self.path)
-        time.sleep(self.server.delay)
+        self.server.headers.append(self.headers)
+        if gate := self.server.gates.get(self.path):
+            gate.wait()
         page = self.server.pages.get(self.path, (404, {}, "<h1>Not found</h1>"))
         page = page() if callable(page) else page
         status, headers, body = page if isinstance(page, tuple) else (200, {}, page)
@@ -31,12 +36,25 @@ class Server(ThreadingHTTPServer):
 
     def __init__(self, pages):
         super().__init__(("127.0.0.1", 0), _Handler)
-        self.pages, self.requested, self.delay = pages, [], 0
+        self.pages, self.requested, self.headers, self.gates = pages, [], [], {}
         self.url = f"http://127.0.0.1:{self.server_port}/"
         self.folder = f"127.0.0.1_{self.server_port}"
         threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
 
+    @contextmanager
+    def stalled_at(self, path):
+        """Enters when this page is asked for, and answers only on leaving."""
+        wait_until(lambda: path in self.requested)
+        yield
+        self.gates.pop(path).set()
+
+    def gate(self, *paths):
+        """These pages are not answered until `stalled_at` lets them go."""
+        self.gates |= {path: threading.Event() for path in paths}
+
     def __exit__(self, *_):
+        for gate in self.gates.values():
+            gate.set()
         self.shutdown()
         self.server_close()
 
@@ -45,7 +63,7 @@ def redirect(location):
     return 302, {"Location": location}, ""
 
 
-def wait_until(condition, seconds=60):
+def wait_until(condition, seconds=PATIENCE):
     deadline = time.monotonic() + seconds
     while not condition():
         assert time.monotonic() < deadline, "waited in vain"

@@ -2,6 +2,7 @@
 
 import json
 import os
+import signal
 import sys
 import time
 from dataclasses import dataclass
@@ -14,8 +15,9 @@ from itemadapter import ItemAdapter
 from scrapy.crawler import CrawlerProcess
 from scrapy.exceptions import CloseSpider, DropItem
 from scrapy.http import HtmlResponse
+from scrapy.statscollectors import MemoryStatsCollector
 
-from scrapy_boilerstrip import MarkdownConverter, MarkdownItem, StatsProvider
+from scrapy_boilerstrip import MarkdownConverter, MarkdownItem, StatsProvider, markdown_of
 from scrapy_boilerstrip.plugin import BoilerstripExtension
 
 
@@ -76,6 +78,81 @@ class Mutilating(Plain):
     def items(self, response):
         response.css("p").drop()
         yield {"page": response.url}
+
+
+class DyingWhileLearning(Plain):
+    async def start(self):
+        def die_in_learner(frame, event, _):
+            if event == "call" and frame.f_globals.get("__name__", "").endswith("learning.votes"):
+                os.kill(os.getpid(), signal.SIGKILL)
+
+        sys.setprofile(die_in_learner)
+        yield scrapy.Request(self.url)
+
+
+class Fetching(Plain):
+    """Its items are about other pages than the one whose callback yields them."""
+
+    async def parse(self, response):
+        other = await self.crawler.engine.download_async(response.follow("p1"))
+        yield {"page": "unnamed", "url": other.url}
+        yield {"page": "unnamed again", "url": other.url}
+        yield {"page": "same", "url": f"{response.url}#top"}
+        yield {"page": "named", "markdown": markdown_of(other)}
+        item = {"page": "carried", "markdown": markdown_of(response)}
+        yield response.follow("p2", self.finish, cb_kwargs={"item": item})
+
+    def finish(self, response, item):
+        yield item
+
+
+class Copying:
+    """Serves as a spider middleware and as a pipeline."""
+
+    async def process_spider_output(self, response, result):
+        async for output in result:
+            yield self.process_item(output) if isinstance(output, dict) else output
+
+    def process_item(self, item):
+        return {**item, "copied": True}
+
+
+class Rewriting:
+    def process_item(self, item):
+        return {"page": item["page"].upper()}
+
+
+class BrokenStats(MemoryStatsCollector):
+    def inc_value(self, key, *arguments, **keywords):
+        if key.startswith("boilerstrip/"):
+            raise RuntimeError("on purpose")
+        super().inc_value(key, *arguments, **keywords)
+
+
+class HtmlForAll:
+    def process_response(self, request, response):
+        return response.replace(cls=HtmlResponse)
+
+
+@dataclass
+class Blank:
+    markdown: str = ""
+    canonical_url: str = ""
+    title: str = "mine"
+
+
+@attrs.define
+class BlankAttrs:
+    markdown: str = attrs.Factory(str)
+
+
+class BlankModel(pydantic.BaseModel):
+    markdown: str = ""
+
+
+class WithDefaults(Plain):
+    def items(self, response):
+        yield from (Blank(), BlankAttrs(), BlankModel(), Bare(), Bare())
 
 
 @dataclass(frozen=True)

@@ -2,13 +2,14 @@
 
 import gzip
 import json
+import signal
 import socket
 
 import pytest
 
-from .crawling import command
+from .crawling import command, started_command
 from .pages import PROMO, anchors, article, articles, linked_site
-from .server import redirect
+from .server import PATIENCE, redirect, wait_until
 
 QUICK = ("-s", "AUTOTHROTTLE_ENABLED=0")
 
@@ -166,3 +167,26 @@ def test_a_crawl_without_a_page_says_why(serve, tmp_path, pages, why):
     (tmp_path / "o.md").write_text("earlier")
     code, _, err = command("crawl", serve(pages).url, "-o", tmp_path / "o.md", *QUICK)
     assert (code, why in err, (tmp_path / "o.md").read_text()) == (1, True, "earlier")
+
+
+@pytest.mark.crawl
+@pytest.mark.parametrize("name", ["site.md", "site.jsonl"])
+@pytest.mark.parametrize("count", [1, 30], ids=["on closing", "on writing"])
+def test_a_full_disk_is_an_error(serve, tmp_path, name, count):
+    (tmp_path / name).symlink_to("/dev/full")
+    code, _, err = command("crawl", serve(linked_site(count)).url, "-o", name, *QUICK, cwd=tmp_path)
+    assert (code, "Written" in err, "not all could be written" in err) == (1, False, True)
+
+
+@pytest.mark.crawl
+def test_a_resumed_crawl_writes_each_page_once(serve, tmp_path):
+    server = serve(linked_site(8, chain=True))
+    server.gate("/p3")
+    arguments = ("crawl", server.url, "-o", "site.jsonl", "-s", "JOBDIR=job", *QUICK)
+    with started_command(*arguments, "-s", "LOG_FILE=log", cwd=tmp_path) as first:
+        with server.stalled_at("/p3"):
+            first.send_signal(signal.SIGINT)
+            wait_until(lambda: "Closing spider" in (tmp_path / "log").read_text())
+        assert first.wait(PATIENCE) == 130
+    assert [command(*arguments, cwd=tmp_path)[0] for _ in range(2)] == [0, 0]
+    assert urls_in(tmp_path / "site.jsonl", server) == ["", *(f"p{n}" for n in range(1, 8))]

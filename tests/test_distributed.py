@@ -1,8 +1,10 @@
 """Worker processes, and several crawls on one real Redis."""
 
 import json
+import signal
 import subprocess
 import sys
+from contextlib import contextmanager
 
 import psutil
 import pytest
@@ -10,7 +12,7 @@ import redis
 
 from .crawling import ENVIRONMENT, ROOT
 from .pages import PROMO, linked_site
-from .server import wait_until
+from .server import PATIENCE, wait_until
 
 pytestmark = pytest.mark.crawl
 
@@ -30,7 +32,7 @@ def test_a_crashing_or_slow_worker_costs_only_its_page(crawl, serve):
         serve(linked_site(12)).url,
         BOILERSTRIP_WORKERS=2,
         BOILERSTRIP_RENDERER="tests.spiders.troubled_renderer",
-        BOILERSTRIP_TIMEOUT=1,
+        BOILERSTRIP_TIMEOUT=4,
     )
     assert len(done.items) == 12
     assert sorted(item["page"][-2:] for item in done.items if "markdown" not in item) == [
@@ -39,26 +41,28 @@ def test_a_crashing_or_slow_worker_costs_only_its_page(crawl, serve):
     ]
 
 
+@contextmanager
 def running_workers(start_crawl, serve):
     server = serve(linked_site(30, chain=True))
-    server.delay = 0.05
-    running = start_crawl(server.url, BOILERSTRIP_WORKERS=2)
-    wait_until(lambda: len(server.requested) > 14)
-    workers = psutil.Process(running.process.pid).children()
-    assert workers
-    return running, workers
+    server.gate("/p15")
+    running = start_crawl(server.url, BOILERSTRIP_WORKERS=1, LOG_LEVEL="DEBUG")
+    with server.stalled_at("/p15"):
+        running.wait_for_log(f"Scraped from <200 {server.url}p14>")
+        workers = psutil.Process(running.process.pid).children()
+        assert workers
+        yield running, workers
 
 
 def test_a_killed_worker_loses_nothing(start_crawl, serve):
-    running, workers = running_workers(start_crawl, serve)
-    workers[0].kill()
+    with running_workers(start_crawl, serve) as (running, workers):
+        workers[0].kill()
     running.finish().assert_clean(30)
     assert running.log.count("A worker process died") == 1
 
 
 def test_no_worker_outlives_a_killed_crawl(start_crawl, serve):
-    running, workers = running_workers(start_crawl, serve)
-    running.process.kill()
+    with running_workers(start_crawl, serve) as (running, workers):
+        running.process.kill()
 
     def is_gone(worker):
         try:
@@ -71,7 +75,7 @@ def test_no_worker_outlives_a_killed_crawl(start_crawl, serve):
 
 def test_two_scrapy_redis_workers(serve, redis_server, tmp_path):
     server = serve(linked_site(60))
-    server.delay = 0.1
+    server.gate(*server.pages)
     settings = [
         f"REDIS_URL={redis_server.url}",
         "MAX_IDLE_TIME_BEFORE_CLOSE=3",
@@ -94,7 +98,11 @@ def test_two_scrapy_redis_workers(serve, redis_server, tmp_path):
         client.lpush("distributed:start_urls", *seeds)
         workers = [subprocess.Popen(command, cwd=tmp_path, env=environment) for _ in range(2)]
         try:
-            assert [worker.wait(timeout=120) for worker in workers] == [0, 0]
+            # One process has two requests under way at most, so a third is the other's.
+            wait_until(lambda: len(set(server.requested) - {"/robots.txt"}) > 2)
+            for gate in server.gates.values():
+                gate.set()
+            assert [worker.wait(timeout=PATIENCE) for worker in workers] == [0, 0]
         finally:
             for worker in workers:
                 worker.kill()
@@ -118,22 +126,71 @@ def test_crawls_end_up_with_the_first_ones_removals(start_crawl, crawl, serve, r
 
 def test_a_crawl_that_dies_in_mid_learn_blocks_no_other(start_crawl, crawl, serve, redis_server):
     server = serve(linked_site(12, chain=True))
-    server.delay = 0.1
-    doomed = start_crawl(server.url, BOILERSTRIP_STORE=redis_server.url)
-    wait_until(lambda: len(server.requested) > 5)
-    doomed.process.kill()
-    server.delay = 0
+    doomed = start_crawl(server.url, "DyingWhileLearning", BOILERSTRIP_STORE=redis_server.url)
+    assert doomed.process.wait(PATIENCE) == -signal.SIGKILL
+    assert len(server.requested) == 10
     crawl(server.url, BOILERSTRIP_STORE=redis_server.url).assert_clean(12)
 
 
 def test_redis_goes_down_and_comes_back(start_crawl, serve, redis_server):
     server = serve(linked_site(30, chain=True))
-    server.delay = 0.05
+    server.gate("/p15")
     redis_server.kill()
     running = start_crawl(server.url, BOILERSTRIP_STORE=redis_server.url)
-    wait_until(lambda: len(server.requested) > 14)
-    redis_server.start()
+    with server.stalled_at("/p15"):
+        running.wait_for_log("Cannot use the store")
+        redis_server.start()
     running.finish().assert_clean(30)
     assert running.log.count("Cannot use the store") == running.log.count("works again") == 1
     with redis.Redis.from_url(redis_server.url) as client:
         assert client.exists(f"boilerstrip:127.0.0.1:{server.server_port}")
+
+
+def test_scrapy_redis_keeps_the_stats(crawl, serve, redis_server):
+    done = crawl(
+        serve(linked_site(20)).url,
+        STATS_CLASS="scrapy_redis.stats.RedisStatsCollector",
+        REDIS_URL=redis_server.url,
+        SCHEDULER_PERSIST=True,
+    )
+    assert [PROMO in item["markdown"] for item in done.items] == [False] * 20
+    assert int(done.stat("pages_converted")) == 20
+
+
+@pytest.mark.parametrize(
+    "url",
+    [
+        "redis://127.0.0.1/0?ssl=false",
+        "redis://127.0.0.1/zero",
+        "redis://:hunter/seeker@127.0.0.1/0",
+        "redis://127.0.0.1:4711/seeker@127.0.0.1/0",
+        "redis://127.0.0.1:4711?seeker@127.0.0.1/0",
+        "redis://127.0.0.1:4711#seeker@127.0.0.1/0",
+        "redis://:hunter[seeker]@127.0.0.1/0",
+        "redis:/:hunter@127.0.0.1/0",
+    ],
+)
+def test_a_bad_redis_url_stops_start_up_and_shows_no_password(crawl, serve, url):
+    done = crawl(serve({}).url, BOILERSTRIP_STORE=url)
+    assert done.all_stats["refusal"].startswith("BOILERSTRIP_STORE")
+    told = done.all_stats["refusal"] + done.log
+    assert not any(part in told for part in ("hunter", "seeker", "4711"))
+
+
+@pytest.mark.parametrize("paused", ["WRITE", "ALL"])
+def test_a_paused_redis_holds_up_no_crawl(crawl, serve, redis_server, paused):
+    with redis.Redis.from_url(redis_server.url) as client:
+        client.execute_command("CLIENT", "PAUSE", 2000 * PATIENCE, paused)
+    done = crawl(serve(linked_site(12)).url, BOILERSTRIP_STORE=redis_server.url)
+    done.assert_clean(12)
+    assert done.log.count("Cannot use the store") == 1
+
+
+def test_workers_import_what_their_parent_does(tmp_path):
+    for module in ("random", "pickle", "struct"):
+        (tmp_path / f"{module}.py").write_text("raise SystemExit('the wrong module')")
+    script = (
+        "import scrapy_boilerstrip as sb; print(sb.convert_many(['<p>Tea'], workers=1)[0].text)"
+    )
+    command = [sys.executable, "-P", "-c", script]
+    assert subprocess.check_output(command, cwd=tmp_path, env=ENVIRONMENT) == b"Tea\n"

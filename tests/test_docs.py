@@ -1,6 +1,7 @@
 """The docs' examples run, their links open, and they name every option."""
 
 import dataclasses
+import pkgutil
 import re
 
 import pytest
@@ -8,7 +9,7 @@ import pytest
 from scrapy_boilerstrip import ConvertOptions, LearnOptions
 
 from .crawling import ROOT
-from .pages import articles
+from .pages import PROMO, articles
 
 PAGES = {
     path: path.read_text(encoding="utf-8")
@@ -22,7 +23,7 @@ EXAMPLES = {
 @pytest.mark.parametrize(
     "path", [path for path in PAGES if EXAMPLES[path]], ids=lambda path: path.name
 )
-def test_examples(path, tmp_path, monkeypatch):
+def test_examples(path, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "pages").mkdir()
     for n, page in enumerate(articles()):
@@ -30,7 +31,15 @@ def test_examples(path, tmp_path, monkeypatch):
     names = {"__name__": "example"}
     for example in EXAMPLES[path]:
         exec(example, names)
-    assert names.keys() - {"__name__", "__builtins__"}
+    printed = capsys.readouterr().out
+    assert ("Mark" in printed) == any("print(" in example for example in EXAMPLES[path])
+    assert PROMO not in printed
+    settings = {name: value for name, value in names.items() if name.isupper()}
+    for name, value in settings.items():
+        for component in value if name.endswith(("WARES", "SIONS", "LINES", "ADDONS")) else ():
+            assert isinstance(pkgutil.resolve_name(component), type)
+        if name.startswith("BOILERSTRIP_"):
+            assert f"`{name}`" in PAGES[ROOT / "docs" / "settings.md"]
 
 
 @pytest.mark.parametrize("path", PAGES, ids=lambda path: path.name)

@@ -10,6 +10,7 @@ from markdown_it import MarkdownIt
 from parsel import Selector
 
 from .pages import anchors, article, linked_site
+from .released import released_mirror
 from .server import redirect
 
 pytestmark = pytest.mark.crawl
@@ -173,3 +174,23 @@ def test_a_folder_that_cannot_be_written_spoils_no_other_feed(crawl, serve, tmp_
     done = crawl(serve(linked_site(3)).url, FEEDS=FOLDER | {"items.json": {"format": "json"}})
     assert len(json.loads((tmp_path / "items.json").read_text())) == 3
     assert done.log.count("Cannot write to") == 1
+
+
+def test_paths_fit_windows(crawl, serve, tmp_path):
+    paths = [f"/{'folder-name/' * 30}{n}" for n in "ab"] + [
+        f"/{'x' * 99}/{'y' * 99}?q={n}" for n in "ab"
+    ]
+    pages = {path: article(n) for n, path in enumerate(paths, 1)}
+    crawl(serve(pages | {"/": article(0, links=anchors(paths))}).url, FEEDS=FOLDER)
+    files = [str(path.relative_to(tmp_path / "out")) for path in tmp_path.rglob("*.md")]
+    assert len(files) == 5
+    assert max(map(len, files)) <= 180
+
+
+def test_a_folder_of_format_version_1_carries_on(crawl, serve, tmp_path):
+    server = serve(linked_site(12))
+    names = released_mirror(tmp_path / "out", server)
+    crawl(server.url, FEEDS=MIRROR)
+    assert {path for path in (tmp_path / "out").rglob("*.md")} == names
+    assert max(len(str(path.relative_to(tmp_path))) for path in names) > 200
+    assert (tmp_path / "out" / "llms.txt").read_text().count(".md)") == 13

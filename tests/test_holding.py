@@ -6,7 +6,6 @@ import signal
 import pytest
 
 from .pages import PROMO, linked_site
-from .server import wait_until
 
 pytestmark = pytest.mark.crawl
 
@@ -34,20 +33,45 @@ def test_later_pipelines_see_each_item_once(crawl, serve):
     ("spider", "limit", "reason"),
     [
         ("Plain", {"CLOSESPIDER_PAGECOUNT": 4}, "closespider_pagecount"),
-        ("Plain", {"CLOSESPIDER_TIMEOUT": 1}, "closespider_timeout"),
         ("Raising", {"CLOSESPIDER_ERRORCOUNT": 3}, "closespider_errorcount"),
         ("Raising", {}, "finished"),
         ("Closing", {}, "on purpose"),
         ("Plain", {"CLOSESPIDER_PAGECOUNT_NO_ITEM": 4}, "finished"),
-        ("Plain", {"CLOSESPIDER_TIMEOUT_NO_ITEM": 2}, "finished"),
     ],
 )
 def test_every_way_to_close(crawl, serve, spider, limit, reason):
     server = serve(linked_site(9, chain=True))
-    server.delay = 0.3 if any("TIMEOUT" in name for name in limit) else 0
     done = crawl(server.url, spider, CONCURRENT_REQUESTS=1, **limit)
     done.assert_each_once()
     assert done.all_stats["finish_reason"] == reason
+
+
+def test_closing_on_a_time_limit(start_crawl, serve):
+    server = serve(linked_site(9, chain=True))
+    server.gate("/p3")
+    running = start_crawl(server.url, CLOSESPIDER_TIMEOUT=2)
+    running.wait_for_log("Closing spider")
+    server.gates["/p3"].set()
+    running.finish().assert_each_once()
+    assert running.all_stats["finish_reason"] == "closespider_timeout"
+
+
+@pytest.mark.parametrize(
+    ("setting", "reason"),
+    [
+        ({"CLOSESPIDER_TIMEOUT_NO_ITEM": 8}, "close_limit"),
+        ({"BOILERSTRIP_HOLD_SECONDS": 0.05}, "age"),
+        ({"BOILERSTRIP_HOLD_BYTES": 20_000}, "bytes"),
+    ],
+)
+def test_items_come_out_while_their_site_stalls(start_crawl, serve, setting, reason):
+    server = serve(linked_site(6, chain=True))
+    server.gate("/p5")
+    running = start_crawl(server.url, LOG_LEVEL="DEBUG", **setting)
+    running.wait_for_log("Scraped from")
+    server.gates["/p5"].set()
+    running.finish().assert_each_once()
+    assert running.stat(f"items_released/{reason}") > 0
 
 
 def test_itemcount_overshoots_no_more_than_without_the_plugin(crawl, serve):
@@ -72,29 +96,17 @@ def test_learning_beside_workers_trips_no_limit(crawl, serve):
 @pytest.mark.parametrize("workers", [0, 2])
 def test_ctrl_c_then_resume(start_crawl, crawl, serve, workers):
     server = serve(linked_site(14, chain=True))
-    server.delay = 0.15
+    server.gate("/p4")
     first = start_crawl(server.url, JOBDIR="job", BOILERSTRIP_WORKERS=workers)
-    wait_until(lambda: len(server.requested) >= 4)
-    os.killpg(first.process.pid, signal.SIGINT)
+    with server.stalled_at("/p4"):
+        os.killpg(first.process.pid, signal.SIGINT)
+        first.wait_for_log("Closing spider")
     first.finish().assert_clean()
     assert first.all_stats["finish_reason"] == "shutdown"
     assert "Traceback" not in first.log
-    server.delay = 0
     second = crawl(server.url, JOBDIR="job")
     second.assert_clean(14 - len(first.items))
     assert second.stat("items_held") == 0
-
-
-@pytest.mark.parametrize(
-    ("setting", "reason"),
-    [({"BOILERSTRIP_HOLD_BYTES": 20_000}, "bytes"), ({"BOILERSTRIP_HOLD_SECONDS": 0.05}, "age")],
-)
-def test_caps_on_holding(crawl, serve, setting, reason):
-    server = serve(linked_site(6, chain=True))
-    server.delay = 0.2
-    done = crawl(server.url, **setting)
-    done.assert_each_once(6)
-    assert done.stat(f"items_released/{reason}") > 0
 
 
 def test_holding_off(crawl, serve):

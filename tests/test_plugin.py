@@ -42,6 +42,7 @@ def test_an_unchanged_spider_gets_clean_markdown(crawl, serve, settings):
     assert done.stat("items_held") == done.stat("items_released/learned") > 0
     assert done.stat("bytes_in") > done.stat("bytes_out") > 0
     assert done.all_stats["provided"]["total_processed"] == 14
+    assert isinstance(done.stat("convert_seconds"), float)
     assert "ERROR" not in done.log
 
 

@@ -3,7 +3,6 @@
 import json
 import logging
 import threading
-import time
 from concurrent.futures import ThreadPoolExecutor
 
 import psutil
@@ -96,12 +95,11 @@ def test_cache_and_statistics(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "bound", [{"cache_bytes": 0}, {"cache_bytes": 9000}, {"cache_seconds": 0.001}]
+    "bound", [{"cache_bytes": 0}, {"cache_bytes": 9000}, {"cache_seconds": 1e-9}]
 )
 def test_the_cache_is_bounded(bound):
     processor = Processor(**bound)
     processor.extract_batch(articles(5))
-    time.sleep(0.002)
     processor.extract(article(0))
     assert processor.get_statistics().cache_hits == 0
 
@@ -130,7 +128,7 @@ def test_cancelling_keeps_what_is_done():
 
 def test_a_worker_that_crashes_or_overruns_costs_only_its_page():
     before = set(psutil.Process().children())
-    options = ConvertOptions(renderer=troubled_renderer, timeout=1)
+    options = ConvertOptions(renderer=troubled_renderer, timeout=4)
     batch = Processor(options).extract_batch(articles(8), workers=2)
     failed = {n: type(error) for n, error in enumerate(batch.errors) if error}
     assert failed == {3: sb.ConversionError, 5: sb.PageTimeoutError}
@@ -216,3 +214,10 @@ def test_sinks(tmp_path, caplog):
     assert [entry.event for entry in errors.queue.queue] == ["limit_hit"]
     assert caplog.text.count("Broken failed") == 1
     assert "script_dropped" in caplog.text
+
+
+def test_a_timeout_of_none_keeps_the_configured_one():
+    processor = Processor(ConvertOptions(timeout=1e-9))
+    with pytest.raises(sb.PageTimeoutError):
+        processor.extract(article(1), timeout=None)
+    assert "Mark1p0x" in processor.extract_text(article(1), options=ConvertOptions(timeout=None))

@@ -1,13 +1,13 @@
 """The stored form of Removals, and the guards on loaded ones."""
 
 import json
-from pathlib import Path
 
 import pytest
 
 from scrapy_boilerstrip import ConvertOptions, Removals, RemovalsError, convert, learn
 
 from .pages import FOOTER, MENU, NOTICE, PROMO, article, articles, paragraphs, prose
+from .released import RELEASED
 
 
 def loaded(selectors=(), html=()):
@@ -57,9 +57,6 @@ def test_too_little_left_falls_back_with_a_warning():
 def test_damaged_or_newer(text, cause):
     with pytest.raises(RemovalsError, match=cause):
         Removals.from_json(text)
-
-
-RELEASED = Path(__file__).with_name("fixtures") / "f4147a5"
 
 
 def test_a_file_of_format_version_1_opens_whole_and_serves():

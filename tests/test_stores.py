@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from .crawling import ROOT
 from .pages import PROMO, anchors, article, linked_site
+from .released import RELEASED
 
 pytestmark = pytest.mark.crawl
 NEW_PROMO = "A brand new banner that the redesign has put into every article"
@@ -132,7 +132,7 @@ def test_given_removals_are_used_without_learning(crawl, serve, tmp_path):
 @pytest.mark.parametrize("pinned", [False, True])
 def test_a_record_of_format_version_1_serves(crawl, serve, tmp_path, pinned):
     server = serve(linked_site(12))
-    record = json.loads((ROOT / "tests/fixtures/f4147a5/record.json").read_bytes())
+    record = json.loads((RELEASED / "record.json").read_bytes())
     (tmp_path / f"{server.folder}.json").write_text(json.dumps(record | {"pinned": pinned}))
     done = crawl(server.url, BOILERSTRIP_STORE=".")
     done.assert_clean(12)

@@ -8,7 +8,7 @@ from scrapy_boilerstrip.content.model import FURTHEST
 from .examples import Table
 
 NETWORKS = 3
-UNITS = 64
+UNITS = (64, 32)
 EPOCHS = 4
 PENALTY = 0.1
 # Each row is shown with this share of its features at their means, so that none is relied on.
@@ -22,7 +22,7 @@ def fit(table: Table) -> dict[str, np.ndarray]:
     mean, spread = spaced.mean(axis=0), spaced.std(axis=0) + 0.1
     rng, snapshots = np.random.default_rng(0), []
     settings = {"alpha": PENALTY, "batch_size": 512, "learning_rate_init": 0.002, "shuffle": False}
-    networks = [MLPClassifier((UNITS,), random_state=n, **settings) for n in range(NETWORKS)]
+    networks = [MLPClassifier(UNITS, random_state=n, **settings) for n in range(NETWORKS)]
     masks = ((rng.random((2 * _CHUNK, len(mean))) >= DROPOUT) / (1 - DROPOUT)).astype(np.float32)
     for _ in range(EPOCHS):
         order = rng.permutation(len(table.rows))
@@ -37,5 +37,5 @@ def fit(table: Table) -> dict[str, np.ndarray]:
             snapshots.append([np.stack(layer) for layer in layers])
     later = zip(*snapshots[len(snapshots) // 2 :], strict=True)
     means = (np.mean(layer, axis=0).astype(np.float16) for layer in later)
-    names = ("hidden", "output", "hidden_bias", "output_bias")
+    names = [f"{kind}{n}" for kind in ("layer", "bias") for n in range(len(UNITS) + 1)]
     return {"mean": mean, "spread": spread, **dict(zip(names, means, strict=True))}

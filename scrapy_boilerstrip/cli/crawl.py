@@ -16,6 +16,7 @@ _SETTINGS = {
     "ADDONS": {"scrapy_boilerstrip.Addon": 500},
     "DOWNLOADER_MIDDLEWARES": {"scrapy_boilerstrip.cli.spider.ScopeMiddleware": 50},
     "BOILERSTRIP_FIELDS": {"description": "description"},
+    "FEED_EXPORTERS": {"jsonlines": "scrapy_boilerstrip.cli.lines.PageLinesExporter"},
     "ROBOTSTXT_OBEY": True,
     "AUTOTHROTTLE_ENABLED": True,
     "AUTOTHROTTLE_START_DELAY": 0.25,

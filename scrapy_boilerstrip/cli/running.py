@@ -71,6 +71,9 @@ def _summarise(crawler: Crawler, output: Path) -> int:
     stats = crawler.stats.get_stats()
     pages, errors = (stats.get(f"boilerstrip/{key}", 0) for key in ("pages_converted", "errors"))
     was_interrupted = stats.get("finish_reason") == "shutdown"
+    if not pages and spider.is_resumed and not (spider.failures or errors or was_interrupted):
+        say(f"No page was left to crawl, so {output} is as it was")
+        return 0
     if not pages:
         reasons = (
             ["interrupted"] * was_interrupted
@@ -92,7 +95,8 @@ def _summarise(crawler: Crawler, output: Path) -> int:
         f"Stripped {max(1 - size_out / max(size_in, 1), 0):.0%}: "
         f"{size_in / 1000:,.0f} kB of HTML became {size_out / 1000:,.0f} kB of Markdown"
     )
-    if stats.get("boilerstrip/feed/errors") or not output.exists():
+    is_unstored = any(key.startswith("feedexport/failed_count") for key in stats)
+    if is_unstored or stats.get("boilerstrip/feed/errors") or not output.exists():
         raise click.ClickException(f"not all could be written to {output}")
     say(f"Written to {output}")
     return _INTERRUPTED if was_interrupted else 0

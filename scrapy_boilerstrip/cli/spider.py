@@ -32,6 +32,8 @@ class SiteSpider(Spider):
 
     def __init__(self, **arguments: Any) -> None:
         super().__init__(**arguments)
+        self.state: dict[str, Any] = {}
+        self.is_resumed = False
         self.pages = 0
         self.failures: list[str] = []
         self.skipped: str | None = None  # why the first response that gave no page gave none
@@ -43,9 +45,23 @@ class SiteSpider(Spider):
         return spider
 
     async def start(self) -> AsyncIterator[Request]:
-        yield Request(self.url, self.parse_start, errback=self.on_failure, dont_filter=True)
+        self.is_resumed = self.url in self._started
+        if not self.is_resumed:
+            meta = {"start_url": self.url}
+            yield Request(
+                self.url, self.parse_start, errback=self.on_failure, dont_filter=True, meta=meta
+            )
+
+    @property
+    def _started(self) -> set[str]:
+        """The start URLs that have been read. With JOBDIR, Scrapy keeps `state` between runs."""
+        started: set[str] = self.state.setdefault("started", set())
+        return started
 
     def parse_start(self, response: Response) -> Iterator[Any]:
+        if (url := response.meta.get("start_url", self.url)) in self._started:
+            return  # a paused crawl had it in its queue too
+        self._started.add(url)
         if not isinstance(response, HtmlResponse):
             yield from self.parse_sitemap(response)
         else:

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from ..notices import Event, Notice
+from ..options import ConvertOptions
 from ..page.page import Page
+from ..page.source import Source
 from ..page.tree import Node, Verdict
 from . import model
 from .boxes import Array, Boxes
@@ -21,9 +22,6 @@ from .requested import drop_requested, requested_content
 from .scorer import Scorer, TextDensityScorer, best_scored
 from .site import SiteKnowledge, knowledge_of
 from .visibility import drop_hidden
-
-if TYPE_CHECKING:
-    from ..options import ConvertOptions
 
 # A result is implausible if it is this short, and this small a part of what there was.
 _SHORT_RESULT = 400
@@ -50,15 +48,24 @@ class Choice:
         return any(notice.event is Event.FALLBACK for notice in self.notices)
 
 
-def look_up_for(options: ConvertOptions, scorer: Scorer | None) -> LookUp | None:
-    """None if the options need the whole page, or the model."""
+def choose_content(
+    source: Source, options: ConvertOptions, scorer: Scorer | None = None
+) -> tuple[Page, Choice]:
+    """Look-ups come first. If they are not enough, the page is built again with nothing skipped."""
     site = knowledge_of(options.removals)
-    is_plain = not (scorer or options.content_selectors or options.use_text_density_filter)
-    is_served = site.slots and site.slot_selectors >= site.learned_selectors
-    return LookUp(site) if is_plain and is_served and not options.include_comments else None
+    needs_all = scorer or options.content_selectors or options.use_text_density_filter
+    has_slots = site.slots and site.slot_selectors >= site.learned_selectors
+    if has_slots and not (needs_all or options.include_comments):
+        look_up = LookUp(site)
+        page = Page(source, options.max_depth, look_up.skip)
+        if choice := _by_slots(page, options, look_up):
+            return page, choice
+        page.close()
+    page = Page(source, options.max_depth)
+    return page, _from_whole_page(page, options, scorer)
 
 
-def choose_by_slots(page: Page, options: ConvertOptions, look_up: LookUp) -> Choice | None:
+def _by_slots(page: Page, options: ConvertOptions, look_up: LookUp) -> Choice | None:
     """None if too much of the page is in slots that the sample did not settle."""
     drop_requested(page, options)
     drop_hidden(page)
@@ -70,7 +77,7 @@ def choose_by_slots(page: Page, options: ConvertOptions, look_up: LookUp) -> Cho
     return _settle(page, site, Choice([], verdict, boxes=boxes, chances=chances), {}, set())
 
 
-def choose(page: Page, options: ConvertOptions, scorer: Scorer | None) -> Choice:
+def _from_whole_page(page: Page, options: ConvertOptions, scorer: Scorer | None) -> Choice:
     drop_requested(page, options)
     requested = requested_content(page, options.content_selectors)
     drop_hidden(page, keep=requested[1] if requested else ())
@@ -160,6 +167,7 @@ def _settle(
 def _drop_nearly_certain(page: Page, site: SiteKnowledge, roots: list[Node]) -> bool:
     """Where the user chooses the content, learning takes only this. True if the page fits."""
     listed, fits = listed_matches(page, site), True
+    boxes: Boxes
     if site.has_evidence:
         evidence, chances, is_comment = _ask_model(page, site)
         boxes, fits = evidence.page, _fits(site, evidence.page, chances)

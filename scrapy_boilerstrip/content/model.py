@@ -30,16 +30,17 @@ class Model:
 
     def predict(self, rows: Array) -> Array:
         weights = self._weights
-        _, width, units = weights["hidden"].shape
+        _, width, units = weights["layer0"].shape
         step = max((_SINGLE_THREADED - 1) // (width * units), 1)
-        scaled = np.zeros((-(-len(rows) // step) * step, width), dtype=np.float32)
-        np.clip(
-            (rows - weights["mean"]) / weights["spread"], -FURTHEST, FURTHEST, scaled[: len(rows)]
-        )
-        hidden = scaled.reshape(1, -1, step, width) @ weights["hidden"][:, None]
-        hidden = np.maximum(hidden + weights["hidden_bias"][:, None, None], 0)
-        scores = (hidden @ weights["output"][:, None]).mean(axis=0).reshape(-1, 3)[: len(rows)]
-        scores += weights["output_bias"].mean(axis=0)
+        values = np.zeros((-(-len(rows) // step) * step, width), dtype=np.float32)
+        scaled = (rows - weights["mean"]) / weights["spread"]
+        np.clip(scaled, -FURTHEST, FURTHEST, values[: len(rows)])
+        values = values.reshape(1, -1, step, width)  # by network, step, row and feature
+        for layer in range(sum(name.startswith("layer") for name in weights)):
+            inputs = np.maximum(values, 0) if layer else values
+            values = inputs @ weights[f"layer{layer}"][:, None]
+            values += weights[f"bias{layer}"][:, None, None]
+        scores = values.mean(axis=0).reshape(-1, 3)[: len(rows)]
         odds = np.exp(scores - scores.max(axis=1, keepdims=True))
         shares: Array = odds / odds.sum(axis=1, keepdims=True)
         return shares

@@ -3,13 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING
 
+from ..options import ConvertOptions
 from ..page.page import Page
 from ..page.tree import Node, Verdict
-
-if TYPE_CHECKING:
-    from ..options import ConvertOptions
 
 
 def drop_requested(page: Page, options: ConvertOptions) -> None:

@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterable, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
 
-from ..collector import paused_collector
 from ..content.measures import Measures
 from ..content.visibility import drop_hidden
 from ..deadline import time_limit
 from ..errors import BoilerstripError, PageError, TooFewPagesError
+from ..gc_pause import gc_paused
 from ..options import LearnOptions, given_or_default
 from ..page.page import Page
 from ..page.source import PageOrPair, pairs, read
@@ -34,7 +34,7 @@ def learn_around(
         parsed = []
         for position, (page, url) in enumerate(pairs(pages)):
             try:
-                with paused_collector(), time_limit(options.timeout):
+                with gc_paused(), time_limit(options.timeout):
                     readable = stack.enter_context(
                         Page(read(page, url, options), options.max_depth)
                     )
@@ -45,7 +45,7 @@ def learn_around(
                     on_bad_page(position, error)
         if len(parsed) < 2:
             raise TooFewPagesError(f"learning needs at least two pages, and got {len(parsed)}")
-        with paused_collector(), time_limit(options.timeout and options.timeout * len(parsed)):
+        with gc_paused(), time_limit(options.timeout and options.timeout * len(parsed)):
             return _learn(parsed, options)
 
 

@@ -92,10 +92,10 @@ class Sample:
             largest[rows] = np.maximum(largest[rows], traits[:, 4])
         _, matches, links, recurring, prose, opening, size, square = (sums / sums[:, :1]).T
         spread = np.sqrt(np.maximum(square - size**2, 0)) / size
-        traits = (np.log(matches) / 5, links, recurring, prose, largest, spread / 2, opening)
+        columns = (np.log(matches) / 5, links, recurring, prose, largest, spread / 2, opening)
         records = np.zeros(len(keys), SLOT)
         records["key"], records["pages"] = keys, as_bytes(counts / self.size)
-        records["traits"] = as_bytes(np.column_stack(traits))
+        records["traits"] = as_bytes(np.column_stack(columns))
         self.removals = with_slots(self.removals, records[_most_widespread(counts, _MOST_SLOTS)])
 
 
@@ -106,7 +106,8 @@ def with_slots(removals: Removals, records: Array) -> Removals:
 
 
 def as_bytes(shares: Array) -> Array:
-    return np.rint(np.clip(shares, 0, 1) * WHOLE).astype(np.uint8)
+    rounded: Array = np.rint(np.clip(shares, 0, 1) * WHOLE)
+    return rounded.astype(np.uint8)
 
 
 def _slot_traits(evidence: Evidence, keys: Array) -> tuple[Array, Array]:

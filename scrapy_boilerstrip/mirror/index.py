@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from itertools import groupby
 from urllib.parse import quote, urlsplit
 
-from ..markup.converter import MarkdownConverter
-from ..markup.inline import escape_attribute
+from ..cleanhtml.inline import escape_attribute
+from ..markdown.converter import MarkdownConverter
 from .manifest import Entry
 
 

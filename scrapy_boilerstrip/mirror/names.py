@@ -9,9 +9,10 @@ from urllib.parse import unquote, urlsplit
 
 _RESERVED = re.compile(r"(?:con|prn|aux|nul|com\d|lpt\d)(?:\.|$)", re.IGNORECASE)
 _PAGE_SUFFIX = re.compile(r"(?<=.)\.x?html?$", re.IGNORECASE)
-# In bytes. File systems allow 255 for a name, and some only 1,024 for a whole path.
+# In bytes. File systems allow 255 for a name.
 _LONGEST_NAME = 100
-_LONGEST_PATH = 400
+# In characters. Windows allows 260 for a whole path, which leaves 80 for the mirror's folder.
+_LONGEST_PATH = 180
 
 
 def file_names(url: str) -> Iterator[str]:
@@ -24,13 +25,20 @@ def file_names(url: str) -> Iterator[str]:
         stem = f"{safe_name(f'{stem}_{unquote(query)}')}-{digest[:8]}"
     # A folder must not take the name of a page's file, or of the index.
     parents = [re.sub(r"(?i)\.(md|txt)$", r"_\1", safe_name(name)) for name in (host, *folders)]
-    while len("/".join(parents).encode()) > _LONGEST_PATH:
-        parents.pop()
-    path = "/".join([*parents, stem])
-    yield f"{path}.md"
-    yield f"{path}-{digest[8:16]}.md"
+    yield _within_limit(parents, stem, ".md")
+    yield _within_limit(parents, stem, f"-{digest[8:16]}.md")
     yield f"{parents[0]}/{digest[:16]}.md"
     yield from (f"{digest[:16]}-{number}.md" for number in count(1))
+
+
+def _within_limit(parents: list[str], stem: str, ending: str) -> str:
+    """The deepest folders are left out first, and then the end of the page's own name."""
+    room, folder = _LONGEST_PATH - len(ending), parents[0]
+    for name in parents[1:]:
+        if len(f"{folder}/{name}/{stem}") > room:
+            break
+        folder += f"/{name}"
+    return f"{folder}/{stem}"[:room] + ending
 
 
 def safe_name(text: str) -> str:

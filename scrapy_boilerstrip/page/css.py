@@ -1,21 +1,12 @@
-"""CSS matching: parsel for any selector, and a look-up for the simple ones that `learn` writes."""
+"""Matches the simple selectors that `learn` writes, far quicker than parsel can."""
 
 from __future__ import annotations
 
 import re
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import TYPE_CHECKING
 
-from cssselect import SelectorError
-from lxml import etree
-from parsel import Selector
-from parsel.csstranslator import HTMLTranslator
-
-from ..errors import OptionError
-
-if TYPE_CHECKING:
-    from .tree import Node
+from .tree import Node
 
 # Names that need no escaping in CSS.
 PLAIN_NAME = re.compile(r"-?[^\W\d][\w-]*")
@@ -25,33 +16,6 @@ _STEP = re.compile(
     rf'|\[([a-z-]+)="({PLAIN_VALUE.pattern})"\]|(:not\(\[class\]\)))?'
     r"(?::(first|last)-of-type)?"
 )
-
-
-def check_selector(selector: str) -> None:
-    if SimpleSelector.parse(selector) is None:
-        _translate(selector)
-
-
-def select_elements(root: etree._Element, selector: str) -> list[etree._Element]:
-    try:
-        matches = Selector(root=root, type="html").xpath(_translate(selector))
-    except ValueError as error:
-        raise OptionError(f"cannot match the CSS selector {selector!r}: {error}") from None
-    return [match.root for match in matches]
-
-
-@lru_cache(maxsize=1024)
-def _translate(selector: str) -> str:
-    try:
-        xpath = HTMLTranslator().css_to_xpath(selector)
-        Selector(text="<p>", type="html").xpath(xpath)
-    except (SelectorError, ValueError, RecursionError) as error:
-        raise OptionError(
-            f"{selector!r:.200} is not a valid or supported CSS selector ({error})"
-        ) from None
-    if re.search(r"/(?:text\(\)|@[\w:-]+)(?: \||$)", xpath):
-        raise OptionError(f"the CSS selector {selector!r} must select elements, not their text")
-    return xpath
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,12 +29,12 @@ class _Step:
     edge: str | None
 
     def matches(self, node: Node) -> bool:
-        if self.tag and self.tag != node.tag:
+        if self.tag and self.tag != node.element.tag:
             return False
         if self.sign == "#":
             named = node.attrs.get("id") == self.name
         elif self.sign == ".":
-            named = self.name in node.attrs.get("class", "").split()
+            named = self.name in class_names(node.attrs.get("class", ""))
         elif self.attribute:
             named = node.attrs.get(self.attribute) == self.value
         else:
@@ -78,9 +42,16 @@ class _Step:
         return named and (not self.edge or is_edge_of_type(node, self.edge))
 
 
+def class_names(attribute: str) -> list[str]:
+    """Only ASCII whitespace divides them, where `str.split` would take any."""
+    return attribute.split() if attribute.isascii() else re.findall(r"[^ \t\r\n]+", attribute)
+
+
 def is_edge_of_type(node: Node, edge: str) -> bool:
     """Whether the node is the "first" or the "last" of its tag among its siblings."""
-    return next(node.element.itersiblings(node.tag, preceding=edge == "first"), None) is None
+    return (
+        next(node.element.itersiblings(node.element.tag, preceding=edge == "first"), None) is None
+    )
 
 
 @dataclass(frozen=True, slots=True)

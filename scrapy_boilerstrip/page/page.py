@@ -8,9 +8,10 @@ from typing import Self
 
 from lxml import etree
 
+from ..css import select_elements
 from . import tree
 from .building import EarlyVerdict, build
-from .css import SimpleSelector, select_elements
+from .css import SimpleSelector, class_names
 from .source import Source, document_roots
 from .tree import Node
 from .urls import Resolver
@@ -28,7 +29,10 @@ class Page:
         return self
 
     def __exit__(self, *_: object) -> None:
-        # Without cycles the tree is freed now, not whenever the garbage collector runs.
+        self.close()
+
+    def close(self) -> None:
+        """Breaks the cycles between nodes, so that they are freed without the garbage collector."""
         for node in self.nodes:
             node.parent = None
 
@@ -98,6 +102,6 @@ class Page:
     def _class_groups(self) -> dict[str, list[list[Node]]]:
         index = defaultdict(list)
         for names, nodes in self.by_class.items():
-            for name in set(names.split()):
+            for name in set(class_names(names)):
                 index[name].append(nodes)
         return index

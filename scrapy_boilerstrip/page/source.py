@@ -6,16 +6,14 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Protocol, TypeAlias
+from typing import Any, Protocol, TypeAlias
 
 from lxml import etree
 from parsel import Selector
 from w3lib.encoding import html_to_unicode
 
 from ..errors import EncodingError, OptionError, PageError, PageTooLargeError
-
-if TYPE_CHECKING:
-    from ..options import PageOptions
+from ..options import PageOptions
 
 
 class ResponseLike(Protocol):

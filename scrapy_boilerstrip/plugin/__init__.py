@@ -3,7 +3,7 @@
 from .addon import Addon
 from .extension import BoilerstripExtension
 from .feeds import MarkdownExporter, MarkdownFolderStorage
-from .items import MarkdownItem
+from .items import MarkdownItem, markdown_of
 from .middlewares import HoldMiddleware, LearnMiddleware
 from .pipeline import MarkdownPipeline
 
@@ -16,4 +16,5 @@ __all__ = [
     "MarkdownFolderStorage",
     "MarkdownItem",
     "MarkdownPipeline",
+    "markdown_of",
 ]

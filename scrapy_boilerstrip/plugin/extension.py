@@ -10,11 +10,11 @@ from scrapy.exceptions import NotConfigured
 
 from ..mirror.documents import Document
 from ..service.statistics import Statistics
-from .limits import has_item_limits
-from .origins import Origins
-from .processing import CrawlProcessor
+from .close_limits import has_item_limits
+from .crawl_processor import CrawlProcessor
+from .item_sources import ItemSources
 from .settings import read_config
-from .sites import Sites
+from .sites.lifecycle import SiteLifecycle
 
 # More than can be between the pipeline and the feeds at one time.
 _RECENT_PAGES = 8000
@@ -33,8 +33,8 @@ class BoilerstripExtension:
         self.counts = self.processor.counts
         # While a worker learns, downloads go on and no item comes out, which such limits notice.
         pool = None if has_item_limits(crawler.settings) else self.processor.pool
-        self.sites = Sites(self.config, self.counts, pool, self.processor.audit_learned)
-        self.origins = Origins()
+        self.sites = SiteLifecycle(self.config, self.counts, pool, self.processor.audit_learned)
+        self.item_sources = ItemSources()
         # For the feeds: what front matter needs and items may lack, without the Markdown.
         self.recent_pages: LRUCache[Hashable, Document] = LRUCache(_RECENT_PAGES)
         # Redirects to pages that were crawled already: no item ever tells of those.

@@ -1,7 +1,8 @@
 """Markdown feeds: one file for the crawl, or with `mddir:` a file for each page."""
 
 import logging
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import replace
 from io import BytesIO
 from pathlib import Path
@@ -18,6 +19,25 @@ from ..mirror.folder import Mirror, url_key
 from .extension import BoilerstripExtension
 
 logger = logging.getLogger(__name__)
+
+
+class WriteErrors:
+    """An exporter must not raise, as Scrapy would then skip the item in the other feeds."""
+
+    def __init__(self, count: Callable[[str], None]) -> None:
+        self._count = count
+        self._causes: set[str] = set()
+
+    @contextmanager
+    def caught(self, place: object) -> Iterator[None]:
+        try:
+            yield
+        except (OSError, ValueError, BoilerstripError) as error:
+            self._count("feed/errors")
+            cause = getattr(error, "strerror", None) or type(error).__name__
+            if cause not in self._causes:
+                self._causes.add(cause)
+                logger.error("Cannot write to %s: %s", place, error)
 
 
 class _Folder(BytesIO):
@@ -55,7 +75,7 @@ class MarkdownExporter(BaseItemExporter):
         self._resumes = False
         self._mirror: Mirror | None = None
         self._written: set[str] = set()
-        self._failures: set[str] = set()
+        self._errors = WriteErrors(self._count)
 
     @classmethod
     def from_crawler(cls, crawler: Crawler, file: IO[bytes], **kwargs: Any) -> Self:
@@ -69,31 +89,23 @@ class MarkdownExporter(BaseItemExporter):
         if document is None:
             self._count("feed/items_without_markdown")
         elif isinstance(self._file, _Folder):
-            self._in_folder(self._file, lambda mirror: mirror.add(document))
+            with self._errors.caught(self._file.path):
+                self._opened(self._file).add(document)
         elif (key := url_key(document.url)) not in self._written:
             self._written.add(key)
-            self._file.write(f"{document.text()}\n".encode(errors="replace"))
+            with self._errors.caught("a Markdown feed"):
+                self._file.write(f"{document.text()}\n".encode(errors="replace"))
 
     def finish_exporting(self) -> None:
         if isinstance(self._file, _Folder):
-            redirects: Mapping[str, str] = self._extension.redirects if self._extension else {}
-            self._in_folder(self._file, lambda mirror: mirror.close(redirects))
+            with self._errors.caught(self._file.path):
+                self._opened(self._file).close(self._extension.redirects if self._extension else {})
 
-    def _in_folder(self, folder: _Folder, action: Callable[[Mirror], None]) -> None:
-        """An error must not escape: Scrapy would then skip the item in the other feeds."""
-        try:
+    def _opened(self, folder: _Folder) -> Mirror:
+        if self._mirror is None:
             links = self._local_links or folder.local_links
-            self._mirror = self._mirror or Mirror(
-                folder.path, local_links=links, resumes=self._resumes
-            )
-            action(self._mirror)
-        except (OSError, ValueError, BoilerstripError) as error:
-            self._count("feed/errors")
-            if (
-                cause := getattr(error, "strerror", None) or type(error).__name__
-            ) not in self._failures:
-                self._failures.add(cause)
-                logger.error("Cannot write to %s: %s", folder.path, error)
+            self._mirror = Mirror(folder.path, local_links=links, resumes=self._resumes)
+        return self._mirror
 
     def _document(self, item: Any) -> Document | None:
         adapter = ItemAdapter(item)

@@ -14,10 +14,10 @@ from itemadapter import ItemAdapter
 from scrapy.crawler import Crawler
 from scrapy.http import TextResponse
 
-from .engine import is_quiet, send_to_pipelines, sleep, together
+from .close_limits import CloseLimits
 from .extension import BoilerstripExtension
-from .limits import CloseLimits
-from .site import Site
+from .scrapy_compat import is_quiet, send_to_pipelines, sleep, together
+from .sites.site import Site
 
 _TICK = 0.05
 # What an item, and a response with its request and headers, take beside the body.
@@ -116,5 +116,5 @@ class Holder:
             for start in range(0, len(waiting.items), step):
                 batch = waiting.items[start : start + step]
                 for item, response in batch:
-                    extension.origins.add(item, response, site)
+                    extension.item_sources.add(item, response, site)
                 await together(send_to_pipelines(self._crawler, *held) for held in batch)

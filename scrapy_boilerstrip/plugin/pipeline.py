@@ -14,11 +14,13 @@ from ..mirror.folder import url_key
 from ..mirror.names import file_names
 from ..report import explain
 from ..result import ConvertResult
-from .engine import outcome_of
 from .extension import extension_of
-from .items import SOURCES, filled, open_fields
-from .origins import Origin
-from .site import Site
+from .item_checks import ItemChecks
+from .item_sources import ItemSource
+from .items import SOURCES, filled, named_response, open_fields
+from .middlewares import is_page
+from .scrapy_compat import outcome_of
+from .sites.site import Site
 
 logger = logging.getLogger(__name__)
 
@@ -30,6 +32,7 @@ class MarkdownPipeline:
     def __init__(self, crawler: Crawler) -> None:
         self._extension = extension_of(crawler)
         self._config = self._extension.config
+        self._checks = ItemChecks(self._config, self._extension.counts)
         self._reports_left = _MOST_REPORTS if self._config.explain_dir else 0
 
     @classmethod
@@ -37,27 +40,42 @@ class MarkdownPipeline:
         return cls(crawler)
 
     async def process_item(self, item: Any) -> Any:
-        origin = self._extension.origins.pop(item)
-        response = origin.response() if origin else None
-        if origin is None or response is None:
-            return item
+        source = await self._source_of(item)
         fields = open_fields(item, self._config.fields)
+        if source is None:
+            self._checks.unknown_page(item, fields)
+            return item
+        response, site = source.page, source.site
+        if response is None or site is None:
+            return item
+        self._checks.missing_field(item)
         if not fields:
             return item
-        result = await self._result(origin, response)
+        result = await self._result(source, response, site)
         if result is None:
             return filled(item, {fields["url"]: response.url} if "url" in fields else {})
-        item = filled(item, {name: SOURCES[source](result) for source, name in fields.items()})
+        if named_response(item) is None and "markdown" in fields:
+            self._checks.other_url(item, response, result.canonical_url)
+        item = filled(item, {name: SOURCES[key](result) for key, name in fields.items()})
         self._remember(item, result, response)
         return item
 
-    async def _result(self, origin: Origin, response: TextResponse) -> ConvertResult | None:
-        is_first = origin.conversion is None
-        if origin.conversion is None:
-            origin.conversion = self._extension.processor.start(response, origin.site)
-        record = origin.site.record
+    async def _source_of(self, item: Any) -> ItemSource | None:
+        source, named = self._extension.item_sources.pop(item), named_response(item)
+        if named is None or (source is not None and source.page is named):
+            return source
+        site = await self._extension.sites.get(named.url) if is_page(named, None) else None
+        return self._extension.item_sources.of(named, site)
+
+    async def _result(
+        self, source: ItemSource, response: TextResponse, site: Site
+    ) -> ConvertResult | None:
+        is_first = source.conversion is None
+        if source.conversion is None:
+            source.conversion = self._extension.processor.start(response, site)
+        record = site.record
         try:
-            conversion = await outcome_of(origin.conversion)
+            conversion = await outcome_of(source.conversion)
         except BoilerstripError as error:
             if is_first:
                 logger.error("Cannot convert %s: %s", response.url, error)
@@ -65,9 +83,9 @@ class MarkdownPipeline:
         if is_first:
             for warning in conversion.result.warnings:
                 logger.debug("%s: %s", response.url, warning)
-            self._explain(response, origin.site)
-            if origin.site.record is record:
-                await self._extension.sites.report(origin.site, response, fits=conversion.fits)
+            self._explain(response, site)
+            if site.record is record:
+                await self._extension.sites.report(site, response, fits=conversion.fits)
         return conversion.result
 
     def _remember(self, item: Any, result: ConvertResult, response: TextResponse) -> None:

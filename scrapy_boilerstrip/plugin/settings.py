@@ -152,7 +152,7 @@ def _removals(path: Path) -> Removals:
 
 def _place(name: str, value: object) -> str | None:
     if not isinstance(value, str | os.PathLike | None):
-        raise checks.refusal(name, "a string or a path", value)
+        raise OptionError(f"{name} must be a string or a path, not a {type(value).__name__}")
     return str(value) if value else None
 
 

@@ -6,7 +6,7 @@ from importlib.resources import files
 
 from ..content.scorer import Scorer
 from ..content.site import knowledge_of
-from ..conversion import conversion_of, judged
+from ..conversion import convert_page
 from ..options import ConvertOptions
 from ..page.source import PageInput
 from .regions import Drawing, Region
@@ -18,10 +18,9 @@ _POLICY = "default-src 'none'; style-src 'unsafe-inline'; base-uri 'none'; form-
 def explain(
     page: PageInput, url: str | None, options: ConvertOptions, scorer: Scorer | None = None
 ) -> str:
-    with judged(page, url, options, scorer) as (parsed, choice):
-        result = conversion_of(parsed, choice, options).result
-        drawing = Drawing(parsed, choice, knowledge_of(options.removals))
-        drawn = drawing.html()
+    drawing = Drawing(knowledge_of(options.removals))
+    result = convert_page(page, url, options, scorer, inspect=drawing.draw).result
+    drawn = drawing.html
     kept = sum(region.size for region in drawing.regions if region.is_kept)
     share = kept / max(sum(region.size for region in drawing.regions), 1)
     title = escape(result.title or "Untitled page")

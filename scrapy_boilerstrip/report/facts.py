@@ -11,12 +11,12 @@ _SOME_LINKS = 0.2
 def facts_about(node: Node, choice: Choice, site: SiteKnowledge) -> list[str]:
     """Such as "3% likely to be content", "on 9 of 10 pages" and "95% links"."""
     slot = site.slots.get(getattr(node, "slot", 0)) if node.is_box else None
-    chance, facts = _chance(node, choice), []
+    chance = _chance(node, choice)
     if chance is None and slot is not None and node.dropped and not node.parts:
         chance = slot.vote
     if chance is None:
-        return facts
-    facts.append(f"{chance:.0%} likely to be content")
+        return []
+    facts = [f"{chance:.0%} likely to be content"]
     if slot is not None:
         pages = site.profile.pages
         facts.append(f"on {round(slot.pages * pages)} of {pages} pages")

@@ -28,15 +28,16 @@ class Region:
 
 
 class Drawing:
-    def __init__(self, page: Page, choice: Choice, site: SiteKnowledge) -> None:
+    def __init__(self, site: SiteKnowledge) -> None:
         self.regions: list[Region] = []
-        self._page, self._choice, self._site = page, choice, site
-        self._roots = set(choice.roots)
-        self._around = {outer for root in choice.roots for outer in root.ancestors()}
+        self.html = ""
+        self._site = site
         self._pieces: list[str] = []
 
-    def html(self) -> str:
-        stack = [self._parts(self._page.document.parts, None)]
+    def draw(self, page: Page, choice: Choice) -> None:
+        self._choice, self._roots = choice, set(choice.roots)
+        self._around = {outer for root in choice.roots for outer in root.ancestors()}
+        stack = [self._parts(page.document.parts, None)]
         while stack:
             check_deadline()
             step = next(stack[-1], None)
@@ -44,7 +45,7 @@ class Drawing:
                 stack.pop()
             else:
                 stack.append(self._node(*step))
-        return "".join(self._pieces)
+        self.html = "".join(self._pieces)
 
     def _parts(
         self, parts: Sequence[str | Node], region: Region | None

@@ -10,7 +10,7 @@ from typing import Self, Unpack
 
 from .. import checks
 from ..content.scorer import Scorer
-from ..conversion import Conversion, run
+from ..conversion import Conversion, convert_page
 from ..deadline import time_limit
 from ..errors import BoilerstripError, ClosedError, EncodingError, LimitError, PageTimeoutError
 from ..notices import Event
@@ -170,7 +170,7 @@ class Processor:
     ) -> Conversion:
         how = (options, self._scorer, self._audit is not None)
         if self._cache is None and pool is None:
-            return run(page, url, *how)
+            return convert_page(page, url, *how)
         data, url = detach(page, url, options)
         key = None if self._cache is None else cache_key(data, url, options)
         if self._cache is not None and key is not None:
@@ -179,9 +179,9 @@ class Processor:
             if found is not None:
                 return found
         if pool is not None:
-            conversion = pool.run(run, data, url, *how, timeout=options.timeout)
+            conversion = pool.run(convert_page, data, url, *how, timeout=options.timeout)
         else:
-            conversion = run(data if isinstance(page, Path) else page, url, *how)
+            conversion = convert_page(data if isinstance(page, Path) else page, url, *how)
         if self._cache is not None and key is not None:
             self._cache.put(key, conversion)
         return conversion

@@ -1,9 +1,14 @@
 """Counts of the work done, kept under the keys that Scrapy's stats show."""
 
+import logging
 import threading
 from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, Protocol, runtime_checkable
+
+logger = logging.getLogger(__name__)
 
 PREFIX = "boilerstrip/"
 
@@ -40,28 +45,55 @@ class _OwnCollector(Counter[str]):
 
 
 class Counts:
-    """A thread-safe front for a collector."""
+    """A thread-safe front for a collector, whose failures never reach the caller."""
 
     def __init__(self, collector: StatsCollector | None) -> None:
         self._collector: StatsCollector = _OwnCollector() if collector is None else collector
-        self._keys: set[str] = set()
+        self._own: dict[str, float] = {}
+        self._takes_floats = True
+        self._has_failed = False
         self._lock = threading.Lock()
 
     def add(self, *keys: str, **amounts: float) -> None:
         with self._lock:
             for key, amount in (dict.fromkeys(keys, 1) | amounts).items():
-                self._keys.add(key)
-                self._collector.inc_value(PREFIX + key, amount)
+                before = self._own.get(key, 0)
+                self._own[key] = before + amount
+                if isinstance(amount, float) and self._takes_floats:
+                    try:
+                        self._collector.inc_value(PREFIX + key, amount)
+                        continue
+                    except Exception:  # Redis counts in integers, so it gets whole seconds
+                        self._takes_floats = False
+                with self._guarded():
+                    self._collector.inc_value(PREFIX + key, int(before + amount) - int(before))
+
+    def own(self, key: str) -> float:
+        """What this process has added, whatever the collector made of it."""
+        return self._own.get(key, 0)
 
     def reset(self) -> None:
         with self._lock:
-            for key in self._keys:
-                self._collector.set_value(PREFIX + key, 0)
+            for key in self._own:
+                self._own[key] = 0
+                with self._guarded():
+                    self._collector.set_value(PREFIX + key, 0)
 
     def statistics(self) -> Statistics:
         keys = ("pages_converted", "cache/hits", "cache/misses", "errors", "convert_seconds")
         with self._lock:
-            pages, hits, misses, errors, seconds = (
-                self._collector.get_value(PREFIX + key, 0) for key in keys
-            )
+            values: list[Any] = [self.own(key) for key in keys]
+            if self._takes_floats and not self._has_failed:
+                with self._guarded():
+                    values = [self._collector.get_value(PREFIX + key, 0) for key in keys]
+        pages, hits, misses, errors, seconds = values
         return Statistics(pages, hits, misses, errors, seconds / pages if pages else 0.0)
+
+    @contextmanager
+    def _guarded(self) -> Iterator[None]:
+        try:
+            yield
+        except Exception as error:
+            if not self._has_failed:
+                self._has_failed = True
+                logger.warning("The stats collector failed, so some counts are missing: %r", error)

@@ -43,7 +43,7 @@ class _Worker:
     def __init__(self) -> None:
         # In a session of its own, Ctrl-C does not reach it, so it finishes its page.
         self._process = subprocess.Popen(
-            [sys.executable, "-c", _START],
+            [sys.executable, "-P", "-c", _START],  # -P keeps the current folder out of sys.path
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             start_new_session=True,

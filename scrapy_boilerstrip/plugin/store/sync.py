@@ -2,13 +2,14 @@
 
 import logging
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
 from time import monotonic
 from typing import NamedTuple
 
-from ..errors import RemovalsError
-from ..service.statistics import Counts
-from .records import Record
-from .stores import Store
+from ...errors import RemovalsError
+from ...service.statistics import Counts
+from .backends import Store
+from .record import Record
 
 logger = logging.getLogger(__name__)
 
@@ -22,7 +23,7 @@ class Answer(NamedTuple):
     is_settled: bool  # False if the store could not be reached or written
 
 
-class Sharing:
+class StoreSync:
     def __init__(self, store: Store, options: str, counts: Counts) -> None:
         self._store = store
         self._options = options
@@ -39,9 +40,13 @@ class Sharing:
         self._retry_at = 0.0
 
     def close(self) -> Future[None]:
-        closed = self._thread.submit(self._store.close)
+        closed = self._thread.submit(self._close)
         self._thread.shutdown(wait=False)
         return closed
+
+    def _close(self) -> None:
+        with suppress(Exception):
+            self._store.close()
 
     def _exchange(self, site: str, ours: Record | None, is_news: bool) -> Answer:
         stored: Record | None = None
@@ -63,7 +68,7 @@ class Sharing:
         except RemovalsError as error:
             self._report_damage(site, error)
             return Answer(None, is_settled=True)
-        except OSError as error:
+        except Exception as error:  # whatever a store does, it must not cost an item
             self._report_outage(error, writes)
             return Answer(None, is_settled=False)
         # That a read-only folder can be read is no sign that it is well again.
@@ -74,7 +79,7 @@ class Sharing:
             self._counts.add("store/writes")
         return Answer(ours if writes else stored, is_settled=True)
 
-    def _report_outage(self, error: OSError, was_writing: bool) -> None:
+    def _report_outage(self, error: Exception, was_writing: bool) -> None:
         self._counts.add("store/errors")
         self._cannot_write |= was_writing
         if not was_writing:
@@ -83,7 +88,7 @@ class Sharing:
             self.is_failing = True
             logger.warning(
                 "Cannot use the store of removals (%s); going on with what this process learns",
-                error,
+                error if isinstance(error, OSError) else type(error).__name__,
             )
 
     def _report_damage(self, site: str, error: RemovalsError) -> None:

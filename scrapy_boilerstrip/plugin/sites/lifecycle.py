@@ -8,26 +8,26 @@ from time import monotonic, perf_counter
 
 from scrapy.http import TextResponse
 
-from ..errors import BoilerstripError
-from ..learning.merging import merged
-from ..learning.redesign import is_redesigned
-from ..removals import Removals
-from ..service.statistics import Counts
-from ..service.workers import WorkerPool
-from .engine import outcome_of, sleep
-from .keeping import SiteCache
-from .records import Record
+from ...errors import BoilerstripError
+from ...learning.merging import merged
+from ...learning.redesign import is_redesigned
+from ...removals import Removals
+from ...service.statistics import Counts
+from ...service.workers import WorkerPool
+from ..scrapy_compat import outcome_of, sleep
+from ..settings import Config
+from ..store.record import Record
+from .cache import SiteCache
 from .samples import Samples, learn_packed
-from .settings import Config
 from .site import Site, site_of
 
 logger = logging.getLogger(__name__)
 
 # Enough pages of a new template to learn from. Each later round waits for twice as many.
-_FIRST_MISFITS = 4
+_FIRST_RELEARN_PAGES = 4
 
 
-class Sites:
+class SiteLifecycle:
     def __init__(
         self,
         config: Config,
@@ -100,7 +100,7 @@ class Sites:
         if not (may_relearn and self._sample(site, response)):
             return
         pages = self._samples.of(site.name)
-        if len(pages) >= min(_FIRST_MISFITS * 2**site.relearns, self._crawl.sample_size):
+        if len(pages) >= min(_FIRST_RELEARN_PAGES * 2**site.relearns, self._crawl.sample_size):
             site.relearns += 1
             self._counts.add("sites_relearned")
             removals = await self._run_learner(site, pages)

@@ -17,7 +17,7 @@ from ..service.processor import Processor
 from ..service.statistics import StatsCollector
 from ..service.workers import WorkerPool
 from .settings import Config
-from .site import Site
+from .sites.site import Site
 
 _OPTION_NAMES = frozenset(option.name for option in fields(ConvertOptions))
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from time import monotonic
 from urllib.parse import urlsplit
 
-from ..removals import Removals
-from .records import Record
-from .sharing import Answer
+from ...removals import Removals
+from ..store.record import Record
+from ..store.sync import Answer
 
 _DEFAULT_PORTS = {"http": ":80", "https": ":443"}
 

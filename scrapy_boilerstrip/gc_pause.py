@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 
 @contextmanager
-def paused_collector() -> Iterator[None]:
+def gc_paused() -> Iterator[None]:
     """A page's thousands of nodes are freed together at its end, without the collector.
 
     Left on, it would take them for long-lived and scan the program's whole heap again and again:

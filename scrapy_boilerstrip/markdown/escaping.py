@@ -10,8 +10,8 @@ import re
 import unicodedata
 from html import unescape
 
+from ..cleanhtml.inline import escape_html
 from ..deadline import check_deadline
-from .inline import escape_html
 
 # One pattern whose every branch starts with a literal, so that plain text is skipped in C.
 _SPECIAL = re.compile(

@@ -6,10 +6,10 @@ from hashlib import blake2b
 from cachetools import LRUCache
 from scrapy.http import TextResponse
 
-from ..errors import BoilerstripError
-from ..learning.learner import learn_around
-from ..options import LearnOptions
-from ..removals import Removals
+from ...errors import BoilerstripError
+from ...learning.learner import learn_around
+from ...options import LearnOptions
+from ...removals import Removals
 
 _OVERHEAD = 400  # bytes of a page's own objects
 

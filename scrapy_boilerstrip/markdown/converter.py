@@ -115,3 +115,6 @@ def _previous_element(el: Tag) -> Tag | None:
     if isinstance(sibling, NavigableString) and sibling == "\n":
         sibling = sibling.previous_sibling
     return sibling if isinstance(sibling, Tag) else None
+
+
+render = MarkdownConverter()

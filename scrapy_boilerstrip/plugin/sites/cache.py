@@ -5,13 +5,13 @@ from time import monotonic
 
 from cachetools import LRUCache
 
-from ..service.statistics import Counts
-from .engine import in_background, outcome_of, sleep
-from .records import Record, options_digest
-from .settings import Config
-from .sharing import Sharing
+from ...service.statistics import Counts
+from ..scrapy_compat import in_background, outcome_of, sleep
+from ..settings import Config
+from ..store.backends import open_store
+from ..store.record import Record, options_digest
+from ..store.sync import StoreSync
 from .site import Site
-from .stores import open_store
 
 logger = logging.getLogger(__name__)
 
@@ -29,12 +29,12 @@ class SiteCache:
         limit = config.crawl.cache_bytes
         self._sites: LRUCache[str, Site] = LRUCache(limit, getsizeof=lambda s: min(s.size(), limit))
         store = open_store(config.store) if config.store and self._given is None else None
-        self._sharing = Sharing(store, self.options, counts) if store else None
+        self._sync = StoreSync(store, self.options, counts) if store else None
         self._was_failing = False
 
     @property
     def has_store(self) -> bool:
-        return self._sharing is not None
+        return self._sync is not None
 
     def peek(self, name: str) -> Site | None:
         return self._sites.get(name)
@@ -46,13 +46,13 @@ class SiteCache:
             if self._given is not None:
                 site.record, site.is_ready = Record(self._given, 0, "", pinned=True), True
         if site.exchange is not None or monotonic() - site.exchanged_at > _REFRESH_SECONDS:
-            await self._share_unless_failing(site)
+            await self._sync_unless_failing(site)
         return site
 
     async def save(self, site: Site, record: Record) -> None:
         site.record, site.is_unsaved, site.generation = record, True, record.generation
         self._sites[site.name] = site
-        await self._share_unless_failing(site)
+        await self._sync_unless_failing(site)
 
     def forget_stale(self, site: Site, stale: Record) -> None:
         logger.debug("The stored removals of %s are stale", site.name)
@@ -63,33 +63,33 @@ class SiteCache:
         self._sites.clear()
 
     async def close(self) -> None:
-        if self._sharing is not None:
-            self._sharing.end_pause()
-            await self._share_unsaved()
-            sharing, self._sharing = self._sharing, None
-            await outcome_of(sharing.close())
+        if self._sync is not None:
+            self._sync.end_pause()
+            await self._sync_unsaved()
+            sync, self._sync = self._sync, None
+            await outcome_of(sync.close())
 
-    async def _share_unless_failing(self, site: Site) -> None:
+    async def _sync_unless_failing(self, site: Site) -> None:
         """A store that hangs must not hold up the crawl, so then nobody waits for it."""
-        if self._sharing is None or not self._sharing.is_failing:
-            await self._share(site)
+        if self._sync is None or not self._sync.is_failing:
+            await self._sync_site(site)
         elif site.exchange is None:
-            in_background(self._share(site))
+            in_background(self._sync_site(site))
 
-    async def _share_unsaved(self) -> None:
+    async def _sync_unsaved(self) -> None:
         for site in [site for site in self._sites.values() if site.is_unsaved]:
-            await self._share(site)
+            await self._sync_site(site)
 
-    async def _share(self, site: Site) -> None:
+    async def _sync_site(self, site: Site) -> None:
         """Offer our record to the store, and adopt the one that it holds afterwards."""
         while site.exchange is not None:
             await sleep(0.002)
             if site.exchange is None and not site.is_unsaved:
                 return
-        if (sharing := self._sharing) is None:
+        if (sync := self._sync) is None:
             return
         ours = site.record
-        site.exchange = sharing.exchange(site.name, ours, is_news=site.is_unsaved)
+        site.exchange = sync.exchange(site.name, ours, is_news=site.is_unsaved)
         try:
             stored, is_settled = await outcome_of(site.exchange)
         finally:
@@ -98,10 +98,10 @@ class SiteCache:
             site.is_unsaved &= not is_settled
             if stored is not None and stored != ours:
                 self._adopt(site, stored)
-        has_recovered = self._was_failing and not sharing.is_failing
-        self._was_failing = sharing.is_failing
+        has_recovered = self._was_failing and not sync.is_failing
+        self._was_failing = sync.is_failing
         if has_recovered:
-            in_background(self._share_unsaved())
+            in_background(self._sync_unsaved())
 
     def _adopt(self, site: Site, stored: Record) -> None:
         if stored.generation < site.generation and not stored.pinned:

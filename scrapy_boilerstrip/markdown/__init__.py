@@ -1,0 +1,1 @@
+"""Turns clean HTML into Markdown: escaping, and the two built-in renderers."""

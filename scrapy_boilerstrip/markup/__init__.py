@@ -1,1 +1,0 @@
-"""From the kept nodes to clean HTML, and from clean HTML to Markdown or text."""

@@ -1,0 +1,1 @@
+"""Keeps Removals after a crawl ends, and shares them between crawls."""

@@ -1,0 +1,63 @@
+"""Where records outlive a crawl: a folder, or Redis. These calls block."""
+
+import re
+from collections.abc import Callable
+from hashlib import sha256
+from pathlib import Path
+from typing import Protocol, TypeAlias
+
+from ...errors import OptionError, RemovalsError
+from ...files import write_atomically
+from ...mirror.names import safe_name
+from .redis_store import RedisStore
+
+# From what is stored for a site to what should be, or None to leave it.
+Update: TypeAlias = Callable[[bytes | None], bytes | None]
+
+
+class Store(Protocol):
+    def update(self, site: str, update: Update) -> None:
+        """Raises OSError when the store cannot be used, and RemovalsError for one record."""
+
+    def place(self, site: str) -> str: ...
+    def close(self) -> None: ...
+
+
+def open_store(location: str) -> Store:
+    """No message repeats any part of `location`, which may hold a password."""
+    if re.match(r"(?:rediss?|unix)://", location, re.IGNORECASE):
+        return RedisStore(location)
+    if "://" in location or re.match(r"\s*rediss?:", location, re.IGNORECASE):
+        scheme = re.match(r"[a-z0-9+]+://", location)
+        found = f", not {scheme[0]}" if scheme else ""
+        raise OptionError(f"BOILERSTRIP_STORE must be a folder or a redis:// URL{found}")
+    return FolderStore(Path(location).expanduser())
+
+
+class FolderStore:
+    """It takes no lock: of two crawls that write at once, one later adopts the other's file."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+
+    def update(self, site: str, update: Update) -> None:
+        path = Path(self.place(site))
+        try:
+            stored = path.read_bytes()
+        except FileNotFoundError:
+            stored = None
+        except (IsADirectoryError, PermissionError) as error:
+            if not path.exists():
+                raise
+            raise RemovalsError(f"cannot read it: {error.strerror}") from error
+        if (changed := update(stored)) is not None:
+            write_atomically(path, changed)
+
+    def place(self, site: str) -> str:
+        name = safe_name(site)
+        if name != site.replace(":", "_"):
+            name += f"-{sha256(site.encode(errors='replace')).hexdigest()[:8]}"
+        return str(self._folder / f"{name}.json")
+
+    def close(self) -> None:
+        pass
