@@ -12,7 +12,7 @@ Renderer: TypeAlias = Callable[[str], str]
 
 # Found by import path, as a user's own renderer is, so that each is loaded only if it is used.
 _BUILT_IN = {
-    "markdownify": "scrapy_boilerstrip.markdown.converter:render",
+    "markdownify": "scrapy_boilerstrip.markdown.direct:render",
     "turbohtml": "scrapy_boilerstrip.markdown.turbo:render",
 }
 

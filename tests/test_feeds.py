@@ -191,6 +191,6 @@ def test_a_folder_of_format_version_1_carries_on(crawl, serve, tmp_path):
     server = serve(linked_site(12))
     names = released_mirror(tmp_path / "out", server)
     crawl(server.url, FEEDS=MIRROR)
-    assert {path for path in (tmp_path / "out").rglob("*.md")} == names
+    assert set((tmp_path / "out").rglob("*.md")) == names
     assert max(len(str(path.relative_to(tmp_path))) for path in names) > 200
     assert (tmp_path / "out" / "llms.txt").read_text().count(".md)") == 13

@@ -1,6 +1,7 @@
 """Each case is judged by what its Markdown renders to, with each renderer."""
 
 import json
+import random
 import re
 import subprocess
 import sys
@@ -13,10 +14,11 @@ from parsel import Selector
 from scrapy_boilerstrip import ConversionError, ConvertOptions, MarkdownConverter, convert
 
 from .pages import within_prose
+from .test_properties import ROUNDS, block
 
 CASES = [
     case
-    for name in ("markdown_cases.json", "more_markdown_cases.json")
+    for name in ("markdown_cases.json", "more_markdown_cases.json", "modern_cases.json")
     for case in json.loads(Path(__file__).with_name(name).read_text(encoding="utf-8"))
 ]
 PARSER = MarkdownIt("commonmark").enable(["table", "strikethrough"])
@@ -25,6 +27,10 @@ URL = "https://site.example/docs/guide/page.html"
 
 def squeezed(node):
     return " ".join(node.xpath("string()").get().split())
+
+
+def page_of(case):
+    return case.get("page") or within_prose(case["html"], case.get("head", ""))
 
 
 def raw_tags(markdown):
@@ -37,9 +43,8 @@ def raw_tags(markdown):
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case["name"])
 def test_case(case, renderer):
-    page = within_prose(case["html"], case.get("head", ""))
-    markdown = convert(page, ConvertOptions(renderer=renderer), url=URL).content
-    assert raw_tags(markdown) <= {"br", "sub", "sup", "em", "strong"}
+    markdown = convert(page_of(case), ConvertOptions(renderer=renderer), url=URL).content
+    assert raw_tags(markdown) <= {"br", "sub", "sup", "em", "strong", "del"}
     rendered = Selector(text=f"<body>{PARSER.render(markdown)}</body>")
     for expected in case["expect"]:
         found = rendered.css(expected.get("css", "body"))
@@ -56,6 +61,50 @@ def test_case(case, renderer):
                 ((key, needle),) = expected.items()
                 haystack = markdown if key.startswith("markdown") else squeezed(rendered)
                 assert (needle in haystack) == key.endswith("_has"), markdown
+
+
+def test_the_default_writes_what_the_converter_class_does():
+    made = (block(rng) + block(rng) for rng in map(random.Random, range(ROUNDS)))
+    for page in (*map(page_of, CASES), *made):
+        result = convert(page, ConvertOptions(content_selectors=["body"]), url=URL)
+        assert result.content == MarkdownConverter()(result.html), result.html
+
+
+OPTION_PAGE = (
+    '<h1>T</h1><p>a<br><b>b</b> <a href="http://a.example/">http://a.example/</a></p>'
+    "<ul><li>one two three</li></ul><pre>x</pre><p>four five six</p>"
+)
+
+
+@pytest.mark.parametrize(
+    ("option", "written"),
+    [
+        ({"newline_style": "backslash"}, "a\\\n"),
+        ({"code_language": "sh"}, "```sh"),
+        ({"code_language_callback": lambda pre: pre.name}, "```pre"),
+        ({"autolinks": True}, "<http://a.example/>"),
+        ({"default_title": True}, ' "http://a.example/")'),
+        ({"bullets": "+"}, "+ one"),
+        ({"heading_style": "underlined"}, "T\n="),
+        ({"strong_em_symbol": "_"}, "__b__"),
+        ({"strip": ["li"]}, "- one two three"),
+        ({"convert": ["p"]}, "ab http"),
+        ({"wrap": True, "wrap_width": 9}, "four five\nsix"),
+    ],
+)
+def test_markdownifys_options(option, written):
+    options = ConvertOptions(renderer=MarkdownConverter(**option), content_selectors=["body"])
+    assert written in convert(OPTION_PAGE, options).content
+
+
+@pytest.mark.parametrize(
+    "name", ["escape_asterisks", "escape_misc", "sub_symbol", "table_infer_header"]
+)
+def test_an_option_that_cannot_work_is_named(name):
+    with pytest.warns(UserWarning, match=name) as caught:
+        converter = MarkdownConverter(**{name: True})
+        convert(OPTION_PAGE, ConvertOptions(renderer=converter))
+    assert len(caught) == 1
 
 
 class Underlined(MarkdownConverter):

@@ -1,19 +1,21 @@
 """Turns a page's labels into a class for each of its blocks."""
 
+import random
 from dataclasses import dataclass
+from zlib import crc32
 
 import numpy as np
 
 from benchmarks.quality import corpus
 from benchmarks.quality.metric import WORD
+from scrapy_boilerstrip.browser import open_page, show
 from scrapy_boilerstrip.content.measures import Measures
 from scrapy_boilerstrip.content.model import BOILERPLATE, COMMENT, CONTENT
-from scrapy_boilerstrip.content.visibility import drop_hidden
 from scrapy_boilerstrip.content.vocabulary import NAMES
 from scrapy_boilerstrip.options import DEEPEST
 from scrapy_boilerstrip.page.page import Page
 from scrapy_boilerstrip.page.source import Source
-from scrapy_boilerstrip.page.tree import BLOCKS
+from scrapy_boilerstrip.page.tree import BLOCKS, Verdict
 
 # Bylines, captions and the like count neither way in a score. The model learns to keep them,
 # though weakly, so that its verdict on them does not flip from one sample to the next.
@@ -23,6 +25,7 @@ _COMMENT, _REVIEW, _REPLY = (list(NAMES).index(name) for name in ("comment", "re
 
 @dataclass
 class Labelled:
+    page: Page
     measures: Measures
     classes: np.ndarray
     certainty: np.ndarray  # how much each block's class should count in training
@@ -35,8 +38,8 @@ def labelled(page: corpus.Page, kind: str) -> Labelled | None:
     by_name = set() if kind in ("forum", "made") else _named_as_comments(root)
     if page.disguise:
         corpus.hide_names(root, page.disguise)
-    parsed = Page(Source(root, page.url, 0), DEEPEST)
-    drop_hidden(parsed)
+    parsed = open_page(Source(root, page.url, 0), DEEPEST)
+    show(parsed)
     measures = Measures(parsed)
     if not len(measures.blocks):
         return None
@@ -53,7 +56,7 @@ def labelled(page: corpus.Page, kind: str) -> Labelled | None:
         parsed.by_tag["form"] if kind != "forum" else parsed.nodes[:1]
     )
     classes = np.where(is_comment, COMMENT, np.where(is_content, CONTENT, BOILERPLATE))
-    return Labelled(measures, classes, np.where(is_comment, 1, certainty))
+    return Labelled(parsed, measures, classes, np.where(is_comment, 1, certainty))
 
 
 def _named_as_comments(root) -> set:
@@ -112,3 +115,27 @@ def _by_text(measures: Measures, text: str):
     # These labels often leave out a heading, a table or a reply that a reader would want.
     is_gap = ~is_content & is_plain & (order > anchors[0]) & (order < anchors[-1])
     return is_content | is_h1, np.where(is_gap | (found & ~is_content), 0.4, 1.0)
+
+
+def thinned(whole: Labelled, rng: random.Random, salt: str) -> Labelled | None:
+    """The page with a short text, and without about half of the site's boilerplate regions.
+
+    This changes the page's nodes, but not the measures that were taken of them.
+    """
+    measures, is_content = whole.measures, whole.classes == CONTENT
+    is_prose = is_content & (measures.own_length - measures.own_links > 80)
+    is_text = measures.own_links[is_content].sum() < 0.15 * measures.own_length[is_content].sum()
+    is_cut = is_content & (is_prose.cumsum() > rng.randint(1, 3)) & is_text
+    is_kept = measures.totals(is_content & ~is_cut) > 0
+    has_cut = measures.totals(is_cut) > 0
+    for row in (~is_kept & is_kept[measures.parent]).nonzero()[0].tolist():
+        box = measures.nodes[row]
+        if has_cut[row] or crc32(f"{salt} {box.tag} {box.attrs.get('class')}".encode()) % 2:
+            box.dropped = Verdict("training", "it is left out")
+    left = Measures(whole.page)
+    rows = measures.start[measures.blocks].searchsorted(left.start[left.blocks])
+    return (
+        Labelled(whole.page, left, whole.classes[rows], whole.certainty[rows])
+        if len(rows)
+        else None
+    )

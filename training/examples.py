@@ -16,12 +16,12 @@ from scrapy_boilerstrip.content.model import CONTENT
 from scrapy_boilerstrip.content.site import SiteKnowledge
 from scrapy_boilerstrip.learning.sample import Sample
 
-from .block_labels import Labelled, labelled
+from .block_labels import Labelled, labelled, thinned
 from .made_sites import made_site
 
 _MOST_PAGES = 26
 # What one site weighs, in rows of the table; a single page and a made-up site weigh less.
-_ROWS_PER_SITE = 3600
+_ROWS_PER_SITE = 4000
 _ROWS_PER_SINGLE_PAGE = 170
 _ROWS_PER_MADE_SITE = 130
 
@@ -80,6 +80,8 @@ def _views(
     yield some(8), _evidence(by_links[: max(len(pages) // 4, 2)]), 0.7
     yield some(8), Removals(), 1.2
     yield some(3), _as_version_1(_evidence(some(10))), 0.3
+    thin = [found for page in pages[-16:] if (found := thinned(page, rng, site.name))]
+    yield thin, _evidence(thin[:10]), 2
     hidden = _read(corpus.disguised(replace(site, pages=site.pages[-12:])))
     yield hidden, _evidence(hidden[:10]), 2
     versions = _read(corpus.versioned(site))

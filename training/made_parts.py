@@ -11,7 +11,7 @@ _WORDS = (
 _SYLLABLES = "ka lo mi ne ru sta ver pol din gor the an ex ul bra tion ment ly ic or".split()
 _SECTIONS = "Home|News|Shop|Docs|About us|Contact|Blog|Pricing|Support|Careers|Guides".split("|")
 _UNLUCKY = (
-    "menu|menu-list|sidebar|cookie-jar|share-price|social-embed|related-work|feedback|header|"
+    "menu|menu-list|sidebar|cookie-jar|cookie-types|share-price|social-embed|related-work|feedback|header|"
     "banner|ad-hoc|popular-dishes|tags|widget|elementor-widget|promo-terms|comment-syntax|hero"
 ).split("|")
 _HEADINGS = (
@@ -120,7 +120,8 @@ class Parts:
             return f"<span>{rng.randrange(400)}</span> <span>{words(1, 3)}</span>"
 
         makers = (
-            *(self.table, self.code, self.heading, lambda: self.heading() + self.paragraph()),
+            *(self.paragraph, self.paragraph, self.table, self.table),
+            *(self.code, self.heading, lambda: self.heading() + self.paragraph()),
             lambda: f"<ul>{self.items(lambda: words(1, 8), 1, 6)}</ul>",
             lambda: f"<ol>{self.items(self.sentence, 1, 4)}</ol>",
             lambda: f"<ul>{self.items(lambda: f'{words(1, 3)} {self.price()}', 2, 5)}</ul>",
@@ -150,7 +151,7 @@ class Parts:
             lambda: f"<div>{self.link(words(1, 2))} {words(1, 6)}</div>",
         )
         html = rng.choice(makers)()
-        if "<a " not in html and rng.random() < 0.25:
+        if "<a " not in html and rng.random() < 0.35:
             return f'<div class="{rng.choice(_UNLUCKY)}">{html}</div>'
         return (
             f'<div class="{rng.choice(self._words)}">{html}</div>' if rng.random() < 0.3 else html

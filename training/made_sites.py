@@ -115,7 +115,7 @@ class _PageBuilder:
         if not self._is_learned and p.naming != "telling" and not more.startswith(("Rel", "You")):
             del extras["related|more-posts"]
         html = "".join(boilerplate(p.box(n, h)) for n, h in extras.items() if h and p.has(n, 0.17))
-        if p.has("bare pager", 0.06):
+        if p.has("bare pager", 0.12):
             html += boilerplate(f"<p>{pager}</p>")
         if kind == "article" and p.has("comments", 0.4) and p.rng.random() < 0.7:
             naming, p.naming = p.naming, "telling"
@@ -153,22 +153,25 @@ class _PageBuilder:
         if self._is_learned and p.has("promo", 0.35):
             promo = boilerplate(p.box("promo|box|callout-box", p.fixed("promo", p.sentence)))
             text.insert(p.pick("promo place", [1, 1, 99]), promo if "class" in promo else "")
-        if p.has("stray", 0.25):
-            stray = [self._cookies, lambda: f"<nav>{p.menu(3, 9)}</nav>"]
-            stray += [
-                lambda: (
-                    f'<div class="share-buttons">{p.rng.choice([p.words(1, 2), self._share_links()])}</div>'
-                )
-            ]
-            stray += [
-                lambda: f"<footer>{p.paragraph()}</footer>",
-                lambda: '<div class="ad">Advertisement</div>',
-            ]
-            text.insert(
-                p.pick("stray place", [1, 99]),
-                boilerplate(p.fixed("stray", lambda: p.rng.choice(stray)())),
-            )
+        if p.has("stray", 0.25 if self._is_learned else 0.5):
+            stray = p.fixed("stray", self._stray) if self._is_learned else self._stray()
+            text.insert(p.pick("stray place", [1, 1, 99]), stray)
         return "".join(text)
+
+    def _stray(self) -> str:
+        """Boilerplate that stands amid the text, and says by its name what it is."""
+        p = self._parts
+        label = p.rng.choice([p.words(1, 2), self._share_links()])
+        share = p.rng.choice(["share-buttons", "social-share", "sharing"])
+        if p.rng.random() < 0.15:
+            return f'<div id="comments" data-is="comments">{p.paragraphs(1, 2)}</div>'
+        strays = (
+            f"<nav>{p.menu(3, 9)}{p.rng.choice(['', p.words(1, 1)])}</nav>",
+            f'<div class="{share}">{label}</div>',
+            f"<footer>{p.paragraph()}</footer>",
+            '<div class="ad">Advertisement</div>',
+        )
+        return p.rng.choice([self._cookies(), *map(boilerplate, strays)])
 
     def _repeated(self):
         p = self._parts
@@ -198,7 +201,14 @@ class _PageBuilder:
         )
 
     def _article(self) -> str:
-        return self._text(0, self._parts.pick("length", [1, 2, 3, 8]))
+        p = self._parts
+        text = self._text(0, p.pick("length", [1, 2, 3, 8]))
+        if p.has("link section", 0.2):
+            text += f"{p.fixed('link section', p.heading)}<ul>{p.items(p.link, 2, 4)}</ul>"
+        elif p.has("voices", 0.12):
+            names = (p.rng.choice([p.pick("regular", "AB") * 5, p.words(1, 1)]) for _ in range(3))
+            text += "".join(p.box("speaker", p.link(name, "/u")) + p.paragraph() for name in names)
+        return text
 
     def _docs(self) -> str:
         p = self._parts

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from typing import TypeAlias
 
 from ..page.tree import Node
-from .inline import Run, escape_html, tidy
-from .tables import Grid, label_of_icon
+from .inline import Run, escape_html
+from .tables import Grid
 
 # What is still to be written. A generator can act before, between and after its parts.
 Parts: TypeAlias = Iterator[str | Node]
@@ -120,7 +120,7 @@ class Blocks:
             for column, cell in cells.items():
                 lines: list[str] = []
                 yield from self.lines(() if cell.dropped else cell.parts, lines)
-                if text := "<br>".join(lines) or tidy(escape_html(label_of_icon(cell))):
+                if text := "<br>".join(lines):
                     row[column] = text
             rows.append(row)
         header = rows.pop(0) if grid.has_header else {}

@@ -14,12 +14,17 @@ _GUTTER = (
     r"react-syntax-highlighter-line-number|code-line-number|line_numbers"
 )
 _GUTTER_CLASS = re.compile(rf"(?:^|\s)(?:{_GUTTER}|line-?numbers)(?:\s|$)", re.IGNORECASE)
-_CONTROL_CLASS = re.compile(r"copy|clipboard|toolbar|tooltip|sr-only|test-arrow", re.IGNORECASE)
+_CONTROL_CLASS = re.compile(
+    r"copy|clipboard|toolbar|tooltip|sr-only|test-arrow|popup|popper", re.IGNORECASE
+)
 _LINE_CLASS = re.compile(r"(?:^|[\s_-])line(?:\s|$)|codeline|blob-code", re.IGNORECASE)
+_DIFF_CLASS = re.compile(
+    r"(?:^|[\s-])(?:(add(?:ed|ition)?|ins(?:ert(?:ed)?)?)|removed?|del(?:eted?|etion)?)(?:[\s-]|$)"
+)
 # Markup in a block that means its text cannot simply be joined.
 _NEEDS_WALK = re.compile(
-    rb"<(?:br|div|p|li|tr|button|svg|script|style|textarea)\b|</code>\s*<code|"
-    rb'class="[^"]*(?:[Ll]ine|ln|gutter|[Cc]opy|clipboard|tool|sr-only|num|arrow)|hidden|display'
+    rb"<(?:br|div|p|li|tr|ins|del|button|svg|script|style|textarea)\b|</code>\s*<code|"
+    rb'class="[^"]*(?:[Ll]ine|ln|gutter|[Cc]opy|clipboard|tool|pop|diff|sr-only|num|arrow)|hidden|display'
 )
 _HIDDEN_STYLE = re.compile(r"display\s*:\s*none", re.IGNORECASE)
 _BLOCK_STYLE = re.compile(r"display\s*:\s*(?:block|flex)", re.IGNORECASE)
@@ -27,7 +32,7 @@ _PREFORMATTED_STYLE = re.compile(r"white-space\s*:\s*pre", re.IGNORECASE)
 # Highlighters that build a block from one element per line, without <pre>.
 WRAPPER_CLASS = re.compile(
     r"(?:^|\s)(?:fragment|highlight|syntaxhighlighter|code-?block|code|cm-content|"
-    r"codemirror-code|hljs-ln|crayon-pre|view-lines)(?:\s|$)",
+    r"codemirror-code|hljs-ln|crayon-pre|view-lines|ace_text-layer|mermaid)(?:\s|$)",
     re.IGNORECASE,
 )
 _NOT_CODE = frozenset({"button", "svg", "script", "style", "textarea", "template"})
@@ -39,8 +44,8 @@ _LANGUAGE_NAME = re.compile(r"[a-z][\w+#.-]{0,29}")
 _HUMAN_LANGUAGE = re.compile(r"[a-z]{2}(?:-\w+)*", re.IGNORECASE)
 _NO_LANGUAGE = frozenset("auto default none text plain plaintext txt undefined code".split())
 _BARE_LANGUAGES = frozenset(
-    "bash c cpp csharp css diff go haskell html ini java javascript js json kotlin lua perl php "
-    "python r ruby rust scala sh shell sql swift toml ts typescript xml yaml".split()
+    "bash c cpp csharp css diff go haskell html ini java javascript js json kotlin lua mermaid "
+    "perl php python r ruby rust scala sh shell sql swift toml ts typescript xml yaml".split()
 )
 # Highlighters name the language as far out as div > div > table > tbody > tr > td > div > pre.
 _LANGUAGE_REACH = 7
@@ -55,8 +60,10 @@ def is_code_block(node: Node) -> bool:
         return False
     if node.tag == "code":
         return _is_block_of_its_own(node)
-    if next(node.element.iter("pre"), None) is not None:
+    if next(node.element.iter("pre", "svg"), None) is not None:
         return False
+    if "mermaid" in node.attrs.get("class", "").split():
+        return True
     inner = islice(node.element.iterdescendants("div", "td"), 8)
     return any(map(_is_named_line, inner))
 
@@ -69,7 +76,8 @@ def _is_block_of_its_own(code: Node) -> bool:
     )
     siblings = code.parent.parts if code.parent and has_lines else ()
     return has_lines and all(
-        part is code or (isinstance(part, str) and part.isspace()) for part in siblings
+        part.isspace() if isinstance(part, str) else part is code or part.is_box
+        for part in siblings[:200]
     )
 
 
@@ -118,6 +126,13 @@ def _walk_lines(block: etree._Element, removed: Set[etree._Element]) -> str:
                 if line_ended or (pieces and not pieces[-1].endswith("\n") and not open_lines):
                     add("\n")
                 open_lines.append((element, len(pieces)))
+                add(_diff_sign(element))
+            elif (
+                element.tag in ("td", "th")
+                and pieces
+                and not (line_ended or pieces[-1].endswith("\n"))
+            ):
+                add("\t")
             text = element.text
         elif open_lines and open_lines[-1][0] is element:
             is_empty = open_lines.pop()[1] == len(pieces)
@@ -125,6 +140,13 @@ def _walk_lines(block: etree._Element, removed: Set[etree._Element]) -> str:
         if not (in_source_layout and text and text.isspace() and "\n" in text):
             add(text)
     return "".join(pieces)
+
+
+def _diff_sign(line: etree._Element) -> str:
+    """The sign that a stylesheet puts before an added or a removed line."""
+    match = _DIFF_CLASS.search(f"{line.tag} {line.get('class', '')}")
+    sign = "" if match is None else "+" if match[1] else "-"
+    return "" if sign and element_text(line).lstrip().startswith(sign) else sign
 
 
 def _is_line(element: etree._Element) -> bool:
@@ -159,7 +181,7 @@ def _is_furniture(element: etree._Element) -> bool:
             _CONTROL_CLASS.search(element.get("class", "")) is not None
             and element.tag != "code"
             and "token" not in element.get("class", "")
-            and "\n" not in element_text(element).strip()
+            and ("popup" in element.get("class", "") or "\n" not in element_text(element).strip())
         )
     )
 

@@ -1,6 +1,7 @@
 """Writes presentation MathML as TeX."""
 
 import re
+from itertools import zip_longest
 
 from lxml import etree
 
@@ -26,6 +27,15 @@ _PATTERNS = {
     ("munder", 2): r"\underset{{{1}}}{{{0}}}",
 }
 _SCRIPTS = {"msup": "^", "msub": "_", "msubsup": "_^", "munderover": "_^"}
+_PRESCRIPTS = "\0"
+_FIXED = {"mprescripts": _PRESCRIPTS, "none": "", "mspace": r"\, "}
+_ENCLOSURES = {
+    "box": "boxed",
+    "circle": "boxed",
+    "strike": "cancel",
+    "radical": "sqrt",
+    "bottom": "underline",
+}
 _ATOM = re.compile(r".|\\[a-zA-Z]+ ?|\d+")
 
 
@@ -52,6 +62,24 @@ def _write(element: etree._Element, children: list[str]) -> str:
         return f"\\{text} "
     if tag == "mover" and len(children) == 2 and children[1] in _ACCENTS:
         return f"\\{_ACCENTS[children[1]]}{{{children[0]}}}"
+    if (
+        tag == "mfrac"
+        and len(children) == 2
+        and re.fullmatch(r"0+(?:\.0*)?[a-z]*", element.get("linethickness", ""))
+    ):
+        return r"{{{} \atop {}}}".format(*children)
+    if tag == "mmultiscripts" and children:
+        return _with_many_scripts(children)
+    if tag in _FIXED:
+        return _FIXED[tag]
+    if tag == "menclose":
+        command = next(
+            (c for word, c in _ENCLOSURES.items() if word in element.get("notation", "")),
+            "overline",
+        )
+        return f"\\{command}{{{''.join(children)}}}"
+    if tag == "maction":
+        return "".join(children[:1])
     if pattern := _PATTERNS.get((tag, len(children))):
         return pattern.format(*children)
     if tag in _SCRIPTS and len(children) == len(_SCRIPTS[tag]) + 1:
@@ -66,4 +94,18 @@ def _write(element: etree._Element, children: list[str]) -> str:
         return left.translate(_ESCAPES) + inner + right.translate(_ESCAPES)
     if tag == "mtable":
         return r"\begin{matrix}" + r" \\ ".join(children) + r"\end{matrix}"
-    return text + (" & " if tag == "mtr" else "").join(children)
+    return text + (" & " if tag in ("mtr", "mlabeledtr") else "").join(children)
+
+
+def _with_many_scripts(children: list[str]) -> str:
+    """A base, pairs of sub- and superscripts after it, a mark, and pairs before it."""
+
+    def pairs(scripts: list[str]) -> str:
+        both = zip_longest(scripts[::2], scripts[1::2], fillvalue="")
+        return "{}".join(
+            f"_{{{low}}}" * bool(low) + f"^{{{high}}}" * bool(high) for low, high in both
+        )
+
+    mark = children.index(_PRESCRIPTS) if _PRESCRIPTS in children else len(children)
+    before = pairs(children[mark + 1 :])
+    return "{}" * bool(before) + before + children[0] + pairs(children[1:mark])

@@ -30,9 +30,14 @@ class Formula(NamedTuple):
     display: bool
 
     def html(self) -> str:
-        tex = " ".join(re.sub(r"(?<!\\)%.*\n|[\x00-\x08]", " ", self.tex).split())
+        tex = " ".join(re.sub(r"[\x00-\x08]", " ", _without_comments(self.tex)).split())
         kind = "display" if self.display else "inline"
         return f'<span class="math {kind}">{escape_html(tex)}</span>' if tex else ""
+
+
+def _without_comments(tex: str) -> str:
+    *lines, last = tex.split("\n")
+    return " ".join([*(re.split(r"(?<!\\)%", line, maxsplit=1)[0] for line in lines), last])
 
 
 def formula_in(node: Node) -> Formula | None:

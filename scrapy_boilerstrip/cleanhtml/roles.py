@@ -35,7 +35,7 @@ _CLASS_ROLES = {
 # Rules out most classes at a tenth of the cost of the patterns above.
 _MAY_HAVE_ROLE = re.compile(
     r"[\s_-](?:katex|mwe|math|arithm|mjx|formula|latex|tex\b|admon|callout|alert|custom-b|aside|"
-    r"note|tip|warning|caution|important|fragment|highlight|syntax|code|cm-|hljs|crayon|view-l|"
+    r"note|tip|warning|caution|important|fragment|highlight|syntax|code|cm-|hljs|crayon|view-l|ace_|merm|"
     r"material|icon|fa[srb]?\b|glyph|octicon|copy|clip)"
 )
 _PERMALINK_MARKS = "¶#§🔗⚓◆∞\u200b\ufe0e\ufe0f "

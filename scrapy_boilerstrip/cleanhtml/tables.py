@@ -1,19 +1,19 @@
 """Tells data tables from layout, and lays a data table's cells out on a plain grid."""
 
-import re
 from dataclasses import dataclass
+from itertools import islice
 
 from ..deadline import check_deadline
 from ..page.tree import HEADINGS, Node
 from .code import is_gutter
+from .roles import Role, role_of_class
 
 _LAYOUT_CONTENT = HEADINGS | {"table", "pre", "blockquote", "form"}
 # A cell with more text than a few paragraphs is a column of the page, not a value.
 _LONGEST_VALUE = 1200
+_MOST_BOXES = 150
 # Spans or ragged rows can make the grid vastly larger than the page.
 _MOST_SLOTS_PER_CELL = 20
-_LARGEST_ICON = 6  # in elements
-_TICK = re.compile(r"-(?:check|tick)\b")
 
 
 @dataclass
@@ -29,7 +29,7 @@ def data_grid(table: Node) -> Grid | None:
     if table.attrs.get("role") in ("presentation", "none"):
         return None
     rows, loose = _rows_of(table)
-    if not rows:
+    if not rows or _frames_admonition(table, rows):
         return None
     has_header = _is_header(rows[0])
     if _is_layout(rows, has_header):
@@ -44,30 +44,25 @@ def data_grid(table: Node) -> Grid | None:
 def gutter_cells(table: Node) -> list[Node]:
     """The cells that number the lines of code beside them."""
     cells = [cell for row in _rows_of(table, most=2)[0][:1] for cell in row]
-    if len(cells) != 2 or next(cells[1].element.iter("pre", "code"), None) is None:
+    if len(cells) != 2 or not _may_be_gutter(cells[0]):
+        return []
+    if next(cells[1].element.iter("pre", "code"), None) is None:
         return []
     numbers = cells[0].full_text().split()
     counts_up = len(numbers) > 1 and numbers == [str(n + 1) for n in range(len(numbers))]
     return cells[:1] if counts_up or is_gutter(cells[0].element) else []
 
 
-def label_of_icon(cell: Node) -> str:
-    """What a cell says that shows only an icon, such as a tick in a table of features."""
-    if cell.dropped or not 0 < cell.end - cell.index < _LARGEST_ICON:
-        return ""
-    inner = cell.children()
-    for node in inner:
-        inner += node.children()
-    if any(node.dropped and node.dropped.rule != "hidden" for node in inner):
-        return ""
-    texts = ["".join(part for part in node.parts if isinstance(part, str)) for node in inner]
-    labels = [node.attrs.get(name, "") for name in ("aria-label", "title") for node in inner]
-    ticks = ["✓" for node in inner if _TICK.search(node.attrs.get("class", ""))]
-    return next((text for text in (*texts, *labels, *ticks) if 0 < len(text.strip()) < 30), "")
+def _may_be_gutter(cell: Node) -> bool:
+    first = next(
+        (part for part in islice(cell.walk(), 20) if isinstance(part, str) and part.strip()), ""
+    )
+    return first.strip()[:1].isdigit() if first else cell.end - cell.index < 200
 
 
 def _rows_of(table: Node, most: float = float("inf")) -> tuple[list[list[Node]], list[str | Node]]:
     rows: list[list[Node]] = [[]]
+    header: list[list[Node]] = []
     footer: list[list[Node]] = []
     loose: list[str | Node] = []
     stack = [(part, rows) for part in reversed(table.parts)]
@@ -83,27 +78,40 @@ def _rows_of(table: Node, most: float = float("inf")) -> tuple[list[list[Node]],
                 section.append([])
             section[-1].append(part)
         elif part.tag in ("tr", "thead", "tbody", "tfoot") or _wraps_cells(part):
-            section = footer if part.tag == "tfoot" else section
+            if part.tag == "tfoot" or (part.tag == "thead" and not header):
+                section = footer if part.tag == "tfoot" else header
             if part.tag == "tr":
                 check_deadline()
                 section.append([])
             stack += ((inner, section) for inner in reversed(part.parts))
         else:
             loose.append(part)
-    return [row for row in rows + footer if row], loose
+    return [row for row in header + rows + footer if row], loose
 
 
 def _wraps_cells(node: Node) -> bool:
     return node.is_box and node.tag != "table" and any(b.tag in ("tr", "td") for b in node.boxes)
 
 
+def _group_of(row: list[Node]) -> Node | None:
+    return row[0].parent and row[0].parent.parent
+
+
 def _is_header(row: list[Node]) -> bool:
-    section = row[0].parent and row[0].parent.parent
+    section = _group_of(row)
     if section is not None and section.tag == "thead":
         return True
     return any(cell.tag == "th" for cell in row) and all(
         cell.tag == "th" or not cell.full_text() for cell in row
     )
+
+
+def _frames_admonition(table: Node, rows: list[list[Node]]) -> bool:
+    """DocBook and AsciiDoc put a note's icon, title and text into a table."""
+    outer = table.parent
+    if outer is None or len(outer.boxes) > 1 or sum(map(len, rows)) > 3:
+        return False
+    return role_of_class(outer.attrs.get("class", "")) is Role.ADMONITION
 
 
 def _is_layout(rows: list[list[Node]], has_header: bool) -> bool:
@@ -123,13 +131,15 @@ def _is_layout(rows: list[list[Node]], has_header: bool) -> bool:
 def _survey(cell: Node) -> tuple[int, bool]:
     """The size of a cell's text, and whether it holds what a Markdown cell cannot."""
     size, has_blocks, stack = 0, False, [cell]
-    while stack and not (has_blocks and size > _LONGEST_VALUE):
+    for _ in range(_MOST_BOXES):
+        if not stack or (has_blocks and size > _LONGEST_VALUE):
+            return size, has_blocks
         box = stack.pop()
         if box.dropped is None:
             size += box.own_size
             has_blocks = has_blocks or box.tag in _LAYOUT_CONTENT
-            stack += box.boxes
-    return size, has_blocks
+            stack += box.boxes[:_MOST_BOXES]
+    return _LONGEST_VALUE + 1, has_blocks
 
 
 def _place(rows: list[list[Node]]) -> list[dict[int, Node]]:
@@ -138,6 +148,8 @@ def _place(rows: list[list[Node]]) -> list[dict[int, Node]]:
     for number, row in enumerate(rows):
         check_deadline()
         cells, column = {}, 0
+        if number and _group_of(row) is not _group_of(rows[number - 1]):
+            spanning.clear()
         for cell in row:
             while column in spanning and spanning[column][1] >= number:
                 column = spanning[column][0]

@@ -13,7 +13,6 @@ from .blocks import Blocks, Parts
 from .footnotes import Footnotes, is_backlink
 from .inline import SOFT_SPACE, escape_attribute, escape_html, escape_url
 from .roles import Role
-from .tabs import Tabs, is_tab_list
 
 _FORMATS = {
     **dict.fromkeys(("b", "strong"), "strong"),
@@ -23,8 +22,9 @@ _FORMATS = {
     "sub": "sub",
     "sup": "sup",
 }
-_PLAIN = frozenset("abbr acronym bdi bdo big font ins mark nobr small span time u wbr".split())
-_CELL_ROLES = ("cell", "gridcell", "columnheader", "rowheader")
+_PLAIN = frozenset(
+    "abbr acronym bdi bdo big font ins mark nobr rb rt ruby slot small span time u wbr".split()
+)
 _PARAGRAPHS = frozenset({"div", "p", "section"})
 _BLOCK_STYLE = re.compile(r"display\s*:\s*(?:block|flex|grid|list-item|table)", re.IGNORECASE)
 _TEX_SCRIPT = re.compile("mathjax|katex", re.IGNORECASE)
@@ -43,9 +43,7 @@ class _Writer:
         self._blocks = Blocks()
         self._run = self._blocks.run
         self._footnotes = Footnotes(page, roots)
-        self._tabs = Tabs(page)
         self._skipped: set[Node] = set()
-        self._last_image: str | None = None
 
     def write(self) -> str:
         """One loop over a stack of generators, as pages nest deeper than Python can recurse."""
@@ -97,10 +95,6 @@ class _Writer:
         if node.is_box:
             if node in self._footnotes.notes:
                 return self._note(node)
-            if label := self._tabs.labels.pop(node, None):
-                return self._labelled(node, label)
-            if is_tab_list(node) and self._tabs.assign(node):
-                return iter(())
             if (role is Role.CODE or "style" in attrs) and code.is_code_block(node):
                 return self._code_block(node)
             is_aside = role is Role.ADMONITION or attrs.get("role") == "note"
@@ -112,8 +106,6 @@ class _Writer:
             return iter(SOFT_SPACE)
         if node.tag == "span" and _BLOCK_STYLE.search(attrs.get("style", "")):
             return self._blocks.paragraph(node.parts)
-        if node.tag == "span" and attrs.get("role") in _CELL_ROLES:
-            return iter((" ", *node.parts, " "))
         return None
 
     def _formatted(self, tag: str, parts: Iterable[str | Node], markup: str | None = None) -> Parts:
@@ -165,14 +157,10 @@ class _Writer:
         if not self._images or roles.is_ornament(node) or "code" in self._run.formats:
             return
         url = image_url(node, self._page.resolver)
-        if url is None:
-            if node.attrs.get("src", "").lstrip().lower().startswith("data:") and not (
-                node.element.xpath("following-sibling::*[1][self::noscript]")
-            ):
-                self._run.pieces += (escape_html(alt), SOFT_SPACE)
-        elif url != self._last_image or not any(n.tag == "noscript" for n in node.ancestors()):
+        if url is not None:
             self._run.pieces.append(f'<img src="{escape_url(url)}" alt="{escape_attribute(alt)}">')
-        self._last_image = url
+        elif node.attrs.get("src", "").lstrip().lower().startswith("data:"):
+            self._run.pieces += (escape_html(alt), SOFT_SPACE)
 
     def _break(self, _: Node) -> None:
         if self._blocks.wrapper != "p":
@@ -242,10 +230,6 @@ class _Writer:
 
     def _term(self, node: Node) -> Parts:
         return self._blocks.paragraph(node.parts) if node.boxes else self._title(node.parts)
-
-    def _labelled(self, panel: Node, label: str) -> Parts:
-        yield from self._title([label])
-        yield panel
 
     def _note(self, node: Node) -> Parts:
         label = self._footnotes.notes[node]

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from ..browser import open_page, show
 from ..notices import Event, Notice
 from ..options import ConvertOptions
 from ..page.page import Page
@@ -18,10 +19,9 @@ from .evidence import Evidence
 from .listed import listed_matches, matches_without_slots, within_content_selector
 from .measures import Measures
 from .regions import content_roots, drop_regions, mark_headline
-from .requested import drop_requested, requested_content
+from .requested import drop_links, drop_requested, requested_content
 from .scorer import Scorer, TextDensityScorer, best_scored
 from .site import SiteKnowledge, knowledge_of
-from .visibility import drop_hidden
 
 # A result is implausible if it is this short, and this small a part of what there was.
 _SHORT_RESULT = 400
@@ -57,18 +57,19 @@ def choose_content(
     has_slots = site.slots and site.slot_selectors >= site.learned_selectors
     if has_slots and not (needs_all or options.include_comments):
         look_up = LookUp(site)
-        page = Page(source, options.max_depth, look_up.skip)
+        page = open_page(source, options.max_depth, look_up.skip)
         if choice := _by_slots(page, options, look_up):
             return page, choice
         page.close()
-    page = Page(source, options.max_depth)
+    page = open_page(source, options.max_depth)
     return page, _from_whole_page(page, options, scorer)
 
 
 def _by_slots(page: Page, options: ConvertOptions, look_up: LookUp) -> Choice | None:
     """None if too much of the page is in slots that the sample did not settle."""
     drop_requested(page, options)
-    drop_hidden(page)
+    show(page)
+    drop_links(page, options)
     site, boxes = knowledge_of(options.removals), Boxes(page)
     chances = look_up.chances(boxes)
     if chances is None or not _fits(site, boxes, chances):
@@ -80,7 +81,8 @@ def _by_slots(page: Page, options: ConvertOptions, look_up: LookUp) -> Choice | 
 def _from_whole_page(page: Page, options: ConvertOptions, scorer: Scorer | None) -> Choice:
     drop_requested(page, options)
     requested = requested_content(page, options.content_selectors)
-    drop_hidden(page, keep=requested[1] if requested else ())
+    show(page, keep=requested[1] if requested else ())
+    drop_links(page, options)
     site = knowledge_of(options.removals)
     if requested:
         selector, matches = requested

@@ -52,6 +52,8 @@ class _Shape:
         self.is_card &= (self.blocks > 1) | (page.elements[:, 1] > 0)
         self.card = page.nearest(self.is_card)
         self.own_in_card = self.card[page.blocks] > 0
+        self.row = page.parent[self.card] * (self.card > 0)
+        self.own_offers = _is_price(page) & ~self.own_in_card
         self.own_new = page.own_length * ~evidence.own_recurs
         self.new = page.totals(self.own_new)
         self.own_text = evidence.own_prose * ~self.own_in_card
@@ -134,10 +136,26 @@ def _place(evidence: Evidence, shape: _Shape) -> Iterator[Array]:
             recurring[common] / (recurring[0] + 1),
             evidence.size[common] / evidence.size[0],
         )
-    heading = np.maximum.accumulate(order * page.own_is_heading)
+    is_outside_cards = ~shape.own_in_card & ~evidence.own_is_link
+    heading = np.maximum.accumulate(order * (page.own_is_heading & is_outside_cards))
     yield from (heading == headline, _log(order - heading), evidence.own_share[heading])
-    yield from (evidence.own_is_link[heading], page.own_phrases[heading])
-    yield page.stop[shape.wider[rows[heading]]] > rows
+    yield from (page.own_phrases[heading], page.stop[shape.wider[rows[heading]]] > rows)
+    # What stands just before its row of cards, or before its section, often says what that is.
+    for box in (
+        np.where(shape.own_in_card, shape.row[rows], shape.small[rows]),
+        shape.section[rows],
+    ):
+        before = np.maximum(page.first_block[box] - 1, 0)
+        yield from (before == headline, evidence.own_share[before], _log(page.own_length[before]))
+        yield from (page.own_is_heading[before], page.own_phrases[before][:, [3, 5]])
+        for amounts in (shape.own_text, page.own_length * shape.own_in_card, shape.own_offers):
+            running = amounts.cumsum()
+            yield _signed_log(running[before] - running[headline])
+    # Replies in a thread are built like its first post, and comments are not like the article.
+    opening = rows[np.argmax((shape.own_text > 40) & (order >= headline))]
+    yield evidence.slots[rows] == evidence.slots[opening]
+    text_box = page.nearest(page.look > 0)
+    yield page.look[text_box[rows]] == page.look[text_box[opening]]
 
 
 def _neighbours(evidence: Evidence) -> Iterator[Array]:
@@ -182,7 +200,7 @@ def _inherited(evidence: Evidence, shape: _Shape) -> list[Array]:
     tags = _one_of(page.tag, len(TAGS) + 1)[:, [6, 9, 12, 13, 14, *range(15, len(TAGS) + 1)]]
     is_aside = ~shape.is_trunk & (shape.blocks > 1)
     worst = [evidence.recurring_share, evidence.link_share, shape.cards / evidence.size]
-    row = page.parent[shape.card] * (shape.card > 0)
+    row = shape.row
     return [
         page.inherited(np.hstack((page.names, tags)) * reach[:, None]),
         page.inherited(tags[:, 5:8]),
@@ -206,6 +224,9 @@ def _whole_page(evidence: Evidence, shape: _Shape) -> Array:
         *(evidence.link_share[core], evidence.link_share[shape.new_core]),
         *(page.own_is_heading[headline], *page.own_title[headline], evidence.own_share[headline]),
         *(_log(_is_price(page).sum()), (page.tag == 17).any(), *page.page_kinds),
+        *(_log(shape.own_offers[headline:][:12].sum()), _log(shape.cards[core])),
+        *(_log(page.links[0, -3]), evidence.records["pages"][page.blocks[headline]] / WHOLE),
+        *(evidence.records["traits"][core] / WHOLE),
     ]
     return np.array(values, dtype=np.float32)
 

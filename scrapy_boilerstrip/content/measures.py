@@ -57,6 +57,9 @@ class Measures(Boxes):
         self.own_digitless = np.array(digitless, dtype=np.uint32)
         self.own_opening = np.array([crc32(text[:_OPENING]) for text in encoded], dtype=np.uint32)
         self.tag = np.array([_TAG_NUMBERS.get(box.tag, 0) for box in self.nodes])
+        # Its first class, by which boxes of one kind are known in different places.
+        looks = (box.attrs.get("class", "").partition(" ")[0] for box in self.nodes)
+        self.look = np.array([crc32(look.encode()) for look in looks], dtype=np.uint32)
         self.names = _unpacked([_names_of(box) for box in self.nodes], len(NAMES))
         self.own_is_heading = np.array([block.tag in HEADINGS for block in blocks], dtype=bool)
         self.own_is_heading |= np.isin(self.tag[self.parent[self.blocks]], (2, 3, 4))
@@ -131,6 +134,8 @@ def _names_of(box: Node) -> int:
         for attribute in ("role", "itemprop", "data-testid"):
             if attribute in attrs:
                 bits |= name_bits(attrs[attribute])
+        if attrs.get("aria-hidden") == "true":
+            bits |= name_bits("hidden")
         if "id" in attrs and not _is_named_for_heading(box):
             bits |= name_bits(attrs["id"])
     return bits

@@ -79,7 +79,7 @@ class NodeView:
 
     @property
     def data(self) -> str:
-        return self._part if isinstance(self._part, str) else self._part.tag
+        return self._part if isinstance(self._part, str) else self._tag_of(self._part)
 
     @property
     def attrs(self) -> Mapping[str, str]:
@@ -103,6 +103,9 @@ class NodeView:
     def totals(self) -> tuple[int, int, int]:
         part = self._part
         return (len(part.strip()), 0, 0) if isinstance(part, str) else self._tree.totals[part]
+
+    def _tag_of(self, node: Node) -> str:
+        return node.tag if node.parent is None else str(node.element.tag)
 
     @property
     def _part(self) -> str | Node:

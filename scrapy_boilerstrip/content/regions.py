@@ -77,8 +77,9 @@ def _with_pictures(root: Node, with_text: set[Node]) -> list[Node]:
 def _drop_own_text(box: Node, verdict: Verdict) -> None:
     for position, part in enumerate(box.parts):
         if isinstance(part, str):
-            box.parts[position] = box.holder_of(part, verdict)
-        elif not part.is_box and part.tag != "img":
+            box.parts[position] = holder = box.inline("span", [part])
+            holder.dropped = verdict
+        elif not part.is_box and part.tag not in ("img", "summary"):
             part.dropped = part.dropped or verdict
 
 

@@ -15,7 +15,10 @@ def drop_requested(page: Page, options: ConvertOptions) -> None:
         for element in page.elements(selector):
             page.removed_elements.add(element)
             if node := page.by_element.get(element):
-                node.dropped = verdict
+                page.drop(node, verdict)
+
+
+def drop_links(page: Page, options: ConvertOptions) -> None:
     if options.link_text_content_to_remove:
         _drop_links_by_text(page, options.link_text_content_to_remove)
     if prefixes := tuple(options.link_hrefs_to_remove):

@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterable, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
 
+from ..browser import open_page, show
 from ..content.measures import Measures
-from ..content.visibility import drop_hidden
 from ..deadline import time_limit
 from ..errors import BoilerstripError, PageError, TooFewPagesError
 from ..gc_pause import gc_paused
@@ -36,9 +36,9 @@ def learn_around(
             try:
                 with gc_paused(), time_limit(options.timeout):
                     readable = stack.enter_context(
-                        Page(read(page, url, options), options.max_depth)
+                        open_page(read(page, url, options), options.max_depth)
                     )
-                    drop_hidden(readable)
+                    show(readable)
                 parsed.append(readable)
             except PageError as error:
                 if on_bad_page is not None:

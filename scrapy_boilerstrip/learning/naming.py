@@ -24,20 +24,20 @@ class Namer:
 
     def selectors(self, node: Node) -> Iterator[str]:
         """The shortest and most telling first."""
-        if not _TAG.fullmatch(node.tag) or node.parent is None:
+        if not _TAG.fullmatch(_tag(node)) or node.parent is None:
             return
         own = self._steps(node)
-        if own[0] != node.tag and not own[0].endswith(":not([class])"):
+        if own[0] != _tag(node) and not own[0].endswith(":not([class])"):
             yield from own
-        elif node.tag in ("body", "main", "article", "nav", "footer", "header", "aside"):
-            yield node.tag
+        elif _tag(node) in ("body", "main", "article", "nav", "footer", "header", "aside"):
+            yield _tag(node)
         path = ""
         for _, outer in zip(range(_LONGEST_PATH - 1), node.ancestors(), strict=False):
-            if outer.parent is None or not _TAG.fullmatch(outer.tag):
+            if outer.parent is None or not _TAG.fullmatch(_tag(outer)):
                 return
             step = self._steps(outer)[0]
             path = f"{step} > {path}"
-            if (step != outer.tag and not step.endswith("])")) or outer.tag in ("body", "main"):
+            if (step != _tag(outer) and not step.endswith("])")) or _tag(outer) in ("body", "main"):
                 yield path + own[0]
                 for edge in ("first", "last"):
                     if is_edge_of_type(node, edge):
@@ -47,12 +47,17 @@ class Namer:
         steps = [step for step in _named_steps(node) if self._pages[step] > 1]
         # Names that are used once a page, and on many pages, say most.
         steps.sort(key=lambda step: (self._uses[step] // self._pages[step], -self._pages[step]))
-        is_bare = "class" not in node.attrs and node.tag in ("div", "p", "table", "ul", "td")
-        return steps[:3] or [f"{node.tag}:not([class])" if is_bare else node.tag]
+        is_bare = "class" not in node.attrs and _tag(node) in ("div", "p", "table", "ul", "td")
+        return steps[:3] or [f"{_tag(node)}:not([class])" if is_bare else _tag(node)]
+
+
+def _tag(node: Node) -> str:
+    """As the page has it, and not the one that the element acts as."""
+    return str(node.element.tag)
 
 
 def _named_steps(node: Node) -> list[str]:
-    tag, attrs = node.tag, node.attrs
+    tag, attrs = _tag(node), node.attrs
     steps = [f"{tag}#{attrs['id']}"] if PLAIN_NAME.fullmatch(attrs.get("id", "")) else []
     steps += (
         f"{tag}.{name}"

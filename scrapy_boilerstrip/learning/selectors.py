@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from statistics import fmean
 
+from ..content.boxes import Array
 from ..content.chances import FLOW, KEEP
 from ..deadline import check_deadline
 from ..options import LearnOptions
@@ -15,6 +16,7 @@ from .votes import Ballot, Votes
 
 # The share of a match's text that must recur for it to be stable: a footer may hold a date.
 _STABLE = 0.6
+_MOST_BOXES = 0.8
 
 
 class _Verdicts:
@@ -25,8 +27,12 @@ class _Verdicts:
         self.page, self.ballot, self.boxes = page, ballot, boxes
         self.row_of = {box: row for row, box in enumerate(boxes.nodes)}
         self.kept = boxes.totals(ballot.chances >= KEEP)
-        is_amid = boxes.totals(ballot.is_between_kept) > 0
-        self.is_stable = (evidence.recurring_share >= _STABLE) | (boxes.links[:, 0] > 0) | ~is_amid
+        self.is_stable = (evidence.recurring_share >= _STABLE) | (boxes.links[:, 0] > 0)
+
+    def slot_rows(self) -> Array:
+        """An inline element around blocks has its parent's slot, and does not count."""
+        rows: Array = self.ballot.rows
+        return rows[rows != rows[self.boxes.parent]]
 
     def matches(self, selector: str) -> list[int]:
         return [self.row_of[node] for node in self.page.select(selector) if node in self.row_of]
@@ -37,7 +43,8 @@ class SelectorFinder:
         self._records, self._options = votes.records, options
         self._sample = list(map(_Verdicts, pages, votes.ballots))
         self._namer = Namer([each.boxes.nodes for each in self._sample])
-        self._judged: dict[str, bool] = {}
+        self._covered: dict[str, Counter[int]] = {}
+        self._boxes = Counter(row for each in self._sample for row in each.slot_rows().tolist())
 
     def to_remove(self) -> list[str]:
         """Each is also noted in the record of its slot."""
@@ -48,7 +55,7 @@ class SelectorFinder:
             for row in (is_dropped & ~is_dropped[each.boxes.parent]).nonzero()[0].tolist():
                 if rows[row] not in done:
                     done.add(rows[row])
-                    if selector := self._selector_for(each.boxes.nodes[row]):
+                    if selector := self._selector_for(each.boxes.nodes[row], int(rows[row])):
                         records["selector"][rows[row]] = fingerprint(selector)
                         found.add(selector)
         return sorted(found)
@@ -67,25 +74,30 @@ class SelectorFinder:
                 counts[css] += 1
         return sorted((css for css in counts if counts[css] > 1), key=lambda s: (-counts[s], s))
 
-    def _selector_for(self, box: Node) -> str | None:
+    def _selector_for(self, box: Node, slot_row: int) -> str | None:
+        """The first that matches most boxes of the slot, and no content."""
         for selector in self._namer.selectors(box):
-            if selector not in self._judged:
+            if selector not in self._covered:
                 check_deadline()
-                self._judged[selector] = self._is_sound(selector)
-            if self._judged[selector]:
+                self._covered[selector] = self._slots_matched(selector)
+            if self._covered[selector][slot_row] >= _MOST_BOXES * self._boxes[slot_row]:
                 return selector
         return None
 
-    def _is_sound(self, selector: str) -> bool:
+    def _slots_matched(self, selector: str) -> Counter[int]:
+        """Empty if the selector takes content, or is outside the limits of the options."""
         options, ratios = self._options, []
+        found: Counter[int] = Counter()
         for each in self._sample:
             rows = each.matches(selector)
             if len(rows) > options.max_selector_matches_per_page or each.kept[rows].any():
-                return False
+                return Counter()
             if rows:
                 ratios.append(float(each.is_stable[rows].mean()))
-        return (
+                found.update(each.ballot.rows[rows].tolist())
+        is_stable = (
             len(ratios) > 1
             and min(ratios) >= options.min_selector_per_page_stable_ratio
             and fmean(ratios) >= options.min_selector_average_stable_ratio
         )
+        return found if is_stable else Counter()

@@ -1,17 +1,23 @@
-"""The default renderer: markdownify, cut down to the tags of clean HTML."""
+"""A markdownify converter for clean HTML, for users to configure and subclass."""
 
-import re
+import warnings
 from typing import Any
 
+from bs4 import BeautifulSoup
 from bs4.element import NavigableString, Tag
 from markdownify import MarkdownConverter as BaseConverter
 
 from ..deadline import check_deadline
 from .escaping import ready_for_markdown
-from .soup import soup_of
+from .syntax import code_span, fenced, list_items, quoted
 
-_BACKTICKS = re.compile("`+")
-_LINE_START = re.compile(r"\n(?=[^\n])")
+_OUR_DEFAULTS = {"heading_style": "atx", "bullets": "-*", "autolinks": False}
+# The rest concern escaping, tables and parsing, which are settled before markdownify is called.
+_OBEYED = frozenset(
+    "autolinks bullets code_language code_language_callback convert default_title heading_style "
+    "newline_style strip strong_em_symbol wrap wrap_width".split()
+)
+_END_OF_ITEM = "\0"
 
 
 class MarkdownConverter(BaseConverter):
@@ -20,19 +26,37 @@ class MarkdownConverter(BaseConverter):
     The text that the methods receive is already escaped for Markdown.
     """
 
+    options: dict[str, Any]
+
     def __init__(self, **options: Any) -> None:
-        super().__init__(**{"heading_style": "atx", "bullets": "-*", **options})
+        declared: Any = getattr(self, "Options", object)
+        usual: Any = getattr(BaseConverter, "DefaultOptions", object)
+        given = {
+            name: value
+            for kind in reversed(declared.__mro__[:-1])
+            if kind is not usual
+            for name, value in vars(kind).items()
+            if not name.startswith("_")
+        } | options
+        super().__init__(**(_OUR_DEFAULTS | given))
+        for name in sorted(given.keys() - _OBEYED):
+            if hasattr(usual, name):  # others are a subclass's own
+                warnings.warn(
+                    f"MarkdownConverter ignores markdownify's option {name}", stacklevel=2
+                )
 
     def __call__(self, html: str) -> str:
         return self.convert(html)
 
     def convert(self, html: str) -> str:
-        return self.process_tag(soup_of(ready_for_markdown(html)), set()).strip("\n")
+        body = f"<body>{ready_for_markdown(html)}</body>"
+        soup = BeautifulSoup(body, "html.parser", multi_valued_attributes=None)
+        assert soup.body is not None
+        return self.process_tag(soup.body, set()).replace(_END_OF_ITEM, "\n").strip("\n")
 
     def process_tag(self, node: Tag, parent_tags: set[str]) -> str:
         """Replaces markdownify's whitespace analysis, most of its cost: clean HTML needs none."""
-        if len(node.contents) > 4:
-            check_deadline()
+        check_deadline()
         inner_tags = parent_tags if node.name in parent_tags else parent_tags | {node.name}
         pieces: list[str] = []
         for child in node.contents:
@@ -49,49 +73,48 @@ class MarkdownConverter(BaseConverter):
         return convert(node, text, parent_tags=parent_tags) if convert else text
 
     def convert_a(self, el: Tag, text: str, parent_tags: set[str]) -> str:
-        return f"[{text}]({el['href']})"
+        url = str(el["href"])
+        if self.options["default_title"]:
+            return f'[{text}]({url} "{url}")'
+        is_bare = self.options["autolinks"] and "://" in url and text.replace("\\", "") == url
+        return f"<{url}>" if is_bare else f"[{text}]({url})"
 
     def convert_img(self, el: Tag, text: str, parent_tags: set[str]) -> str:
         return f"![{el['alt']}]({el['src']})"
 
     def convert_br(self, el: Tag, text: str, parent_tags: set[str]) -> str:
-        return "<br>" if "table" in parent_tags else "  \n"
+        if "table" in parent_tags:
+            return "<br>"
+        return "\\\n" if self.options["newline_style"].lower() == "backslash" else "  \n"
 
     def convert_code(self, el: Tag, text: str, parent_tags: set[str]) -> str:
-        if "pre" in parent_tags:
-            return text
-        fence = _fence(text, shortest=1)
-        padding = " " if "`" in (text[:1], text[-1:]) else ""
-        return f"{fence}{padding}{text}{padding}{fence}"
+        return text if "pre" in parent_tags else code_span(text)
 
     def convert_pre(self, el: Tag, text: str, parent_tags: set[str]) -> str:
-        code = el.contents[0]
-        language = str(code.get("class", "")) if isinstance(code, Tag) else ""
-        fence = _fence(text, shortest=3)
-        return f"\n\n{fence}{language.removeprefix('language-')}\n{text}{fence}\n\n"
+        code, callback = el.contents[0], self.options["code_language_callback"]
+        own = str(code.get("class", "")).removeprefix("language-") if isinstance(code, Tag) else ""
+        language = (callback and callback(el)) or own or self.options["code_language"]
+        return f"\n\n{fenced(text, language)}\n\n"
 
     def convert_blockquote(self, el: Tag, text: str, parent_tags: set[str]) -> str:
-        lines = (f"> {line}" if line else ">" for line in text.strip("\n").split("\n"))
-        return "\n\n" + "\n".join(lines) + "\n\n"
+        return "\n\n{}\n\n".format(quoted(text.strip("\n")))
 
     def convert_li(self, el: Tag, text: str, parent_tags: set[str]) -> str:
         """The list adds the markers: counting siblings here would take quadratic time."""
-        return text.strip("\n") + "\0"
+        return text.strip("\n") + _END_OF_ITEM
 
     def convert_ul(self, el: Tag, text: str, parent_tags: set[str]) -> str:
-        # Two lists in a row stay apart only if their markers differ.
         before = _previous_element(el)
         is_second = before is not None and before.name == el.name and not before.get("data-second")
         if is_second:
             el["data-second"] = "yes"
         start = int(str(el.get("start", "1")))
-        bullet = f"{self.options['bullets']}+"[is_second]  # type: ignore[attr-defined]
-        items = []
-        for number, item in enumerate(text.split("\0")[:-1], start):
-            marker = f"{number}{'.)'[is_second]} " if el.name == "ol" else f"{bullet} "
-            items.append(marker + _LINE_START.sub("\n" + " " * len(marker), item))
+        bullets = self.options["bullets"]
+        bullet = [*bullets, "+" if bullets[0] != "+" else "-"][is_second]
+        items = text.removesuffix(_END_OF_ITEM).split(_END_OF_ITEM)
+        text = list_items(items, start if el.name == "ol" else None, bullet, is_second)
         follows_text = "li" in parent_tags and isinstance(el.previous_sibling, NavigableString)
-        return ("\n" if follows_text and start == 1 else "\n\n") + "\n".join(items) + "\n\n"
+        return ("\n" if follows_text and start == 1 else "\n\n") + text + "\n\n"
 
     convert_ol = convert_ul
 
@@ -105,16 +128,8 @@ class MarkdownConverter(BaseConverter):
         return f"|{text}\n{rule}"
 
 
-def _fence(code: str, shortest: int) -> str:
-    longest = max(map(len, _BACKTICKS.findall(code)), default=0)
-    return "`" * max(shortest, longest + 1)
-
-
 def _previous_element(el: Tag) -> Tag | None:
     sibling = el.previous_sibling
     if isinstance(sibling, NavigableString) and sibling == "\n":
         sibling = sibling.previous_sibling
     return sibling if isinstance(sibling, Tag) else None
-
-
-render = MarkdownConverter()

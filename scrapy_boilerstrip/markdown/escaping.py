@@ -92,7 +92,9 @@ def _literal(match: re.Match[str]) -> str:
         return fence + _inert_tex(match["tex"]) + fence
     if match["alt"] is not None:
         alt = re.sub(
-            r"[\\`\[\]*<~]|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])", r"\\\g<0>", unescape(match["alt"])
+            r"\A\^|[\\`\[\]*<~]|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])",
+            r"\\\g<0>",
+            unescape(match["alt"]),
         )
         alt = escape_html(alt).replace('"', "&quot;")
         return f'<img src="{match["source"]}" alt="{alt}">'

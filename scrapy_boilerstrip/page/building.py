@@ -14,15 +14,16 @@ from ..errors import PageTooDeepError
 from .source import document_roots
 from .tree import BLOCKS, HEADINGS, Node, Verdict, element_text
 
-_INLINE, _BLOCK, _LINK, _UNSEEN, _OPAQUE, _OPAQUE_BLOCK = range(6)
+_INLINE, _LINK, _BLOCK, _UNSEEN, _OPAQUE, _OPAQUE_BLOCK, _UNKNOWN = range(7)
 _BLOCK_KINDS = (_BLOCK, _OPAQUE_BLOCK)
 _KINDS = {
     **dict.fromkeys(BLOCKS, _BLOCK),
+    **dict.fromkeys("span time label small strong b em i".split(), _INLINE),
     "a": _LINK,
     # Never shown as text. Not `source` or `embed`: libxml2 nests their siblings in them.
     **dict.fromkeys(
         "audio base canvas datalist iframe link map meta noembed noframes script select style "
-        "svg template textarea title video".split(),
+        "svg template title video".split(),
         _UNSEEN,
     ),
     # Read whole from the element when written, so their many small children need no nodes.
@@ -31,6 +32,14 @@ _KINDS = {
 }
 # Asked of a block, with the block around it. If it is dropped, its children get no nodes.
 EarlyVerdict: TypeAlias = Callable[[Node, Node], Verdict | None]
+# Gives the tag that an element acts as, from the block around it and whether that has text yet.
+ShownTag: TypeAlias = Callable[[Node, Node, bool], str]
+# Elements with one of these are few, and are the only ones that `browser` has to look at.
+_NOTABLE = frozenset(
+    "style hidden role aria-hidden aria-label aria-controls summary label heading header videoid "
+    "data-src data-embed data-url data-video-url data-videoid data-video-id data-youtube-id "
+    "data-vimeo-id data-formula data-math data-tex data-target data-bs-target".split()
+)
 _NO_ATTRIBUTES: dict[str, str] = {}
 _DESCENDANTS = etree.XPath("count(descendant::*)")
 
@@ -39,18 +48,27 @@ class Built(NamedTuple):
     nodes: list[Node]  # in document order; the first is a box that stands for the document
     by_tag: defaultdict[str, list[Node]]
     by_class: defaultdict[str, list[Node]]  # by the whole attribute
+    notable: list[Node]
+    touching: list[tuple[Node, Node]]  # inline siblings with nothing between them
 
 
-def build(root: etree._Element, max_depth: int, early_verdict: EarlyVerdict | None) -> Built:
+def build(
+    root: etree._Element,
+    max_depth: int,
+    early_verdict: EarlyVerdict | None = None,
+    shown_tag: ShownTag | None = None,
+) -> Built:
     node = block = _document()
     nodes = [node]
     by_tag: defaultdict[str, list[Node]] = defaultdict(list)
     by_class: defaultdict[str, list[Node]] = defaultdict(list)
+    notable: list[Node] = []
+    touching: list[tuple[Node, Node]] = []
     runs: list[str] = []  # the text of the current block
     link: Node | None = None
     children: Iterator[Any] = iter(document_roots(root))
     stack: list[tuple[Iterator[Any], Node, list[str], Node | None]] = []
-    new, kind_of, index = Node.__new__, _KINDS.get, 0
+    new, kind_of, is_plain, index = Node.__new__, _KINDS.get, _NOTABLE.isdisjoint, 0
     while True:
         for element in children:
             tag = element.tag
@@ -62,17 +80,29 @@ def build(root: etree._Element, max_depth: int, early_verdict: EarlyVerdict | No
                 child.index = child.end = index = index + 1
                 child.dropped, child.is_box, child.parts = None, False, []
                 nodes.append(child)
-                node.parts.append(child)
                 by_tag[tag].append(child)
+                kind = kind_of(tag, _UNKNOWN)
+                may_act_otherwise = kind == _UNKNOWN and ("-" in tag or tag == "textarea")
                 if items := element.items():
                     child.attrs = attrs = dict(items)
                     if "class" in attrs:
                         by_class[attrs["class"]].append(child)
+                    if not is_plain(attrs):
+                        notable.append(child)
+                        may_act_otherwise |= "role" in attrs or "style" in attrs
                 else:
                     child.attrs = attrs = _NO_ATTRIBUTES
                 if not index & 1023:
                     check_deadline()
-                kind = kind_of(tag, _INLINE)
+                if may_act_otherwise and shown_tag:
+                    child.tag = shown_tag(child, block, bool(runs))
+                    kind = kind_of(child.tag, _UNKNOWN)
+                parts = node.parts
+                if kind <= _LINK and parts and parts[-1].__class__ is Node:
+                    touching.append((parts[-1], child))  # type: ignore[arg-type]
+                elif kind == _UNKNOWN:
+                    kind = _UNSEEN if child.tag == "textarea" else _INLINE
+                parts.append(child)
                 if early_verdict and kind in _BLOCK_KINDS:
                     child.dropped = early_verdict(child, block)
                     if child.dropped is not None:
@@ -95,10 +125,8 @@ def build(root: etree._Element, max_depth: int, early_verdict: EarlyVerdict | No
                     if kind in _BLOCK_KINDS:
                         block, runs = child, []
                         _make_box(child)
-                    elif kind == _LINK and link is None and "href" in attrs:
-                        # A heading that links to its own anchor is not navigation.
-                        is_anchor = block.tag in HEADINGS and attrs["href"][:1] == "#"
-                        link = None if is_anchor else child
+                    elif kind == _LINK and link is None and is_navigation(child, block):
+                        link = child
                     if text:
                         if not text.isspace():
                             child.parts.append(text)
@@ -118,9 +146,9 @@ def build(root: etree._Element, max_depth: int, early_verdict: EarlyVerdict | No
             node.end = index
             was_block = node is block
             if was_block and runs:
-                _set_text(block, runs)
+                set_text(block, runs)
             if not stack or node.parent is None:
-                return Built(nodes, by_tag, by_class)
+                return Built(nodes, by_tag, by_class, notable, touching)
             children, block, runs, link = stack.pop()
             text = node.element.tail if stack else None
             node = node.parent
@@ -132,6 +160,12 @@ def build(root: etree._Element, max_depth: int, early_verdict: EarlyVerdict | No
                         block.own_links += len(text.strip()) + 1
                 elif not was_block:  # beside a block, whitespace means nothing
                     node.parts.append(text)
+
+
+def is_navigation(node: Node, block: Node) -> bool:
+    """Whether it is a link, other than that of a heading to its own anchor."""
+    href = node.attrs.get("href")
+    return href is not None and node.tag == "a" and not (href[:1] == "#" and block.tag in HEADINGS)
 
 
 def _document() -> Node:
@@ -156,7 +190,7 @@ def _make_box(node: Node) -> None:
         node = parent
 
 
-def _set_text(block: Node, runs: list[str]) -> None:
+def set_text(block: Node, runs: list[str]) -> None:
     block.text = text = " ".join(" ".join(runs).split())
     encoded = text.encode()
     # Halfway between characters and bytes: a CJK character says as much as two Latin ones.

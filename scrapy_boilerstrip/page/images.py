@@ -27,7 +27,8 @@ _CANDIDATE = re.compile(r"([^\s,](?:\S*[^\s,])?)(?:\s+(\d{1,6}(?:\.\d+)?)[wx])?"
 
 def image_url(image: Node, resolver: Resolver) -> str | None:
     for reference in _references(image):
-        usable = reference.strip() and not _PLACEHOLDER.search(reference)
+        is_template = "{" in reference or "%7B" in reference  # a script fills in a width
+        usable = reference.strip() and not is_template and not _PLACEHOLDER.search(reference)
         if usable and (url := resolver.resolve(reference)):
             return url
     return None

@@ -4,23 +4,33 @@ from __future__ import annotations
 
 from collections import defaultdict
 from functools import cached_property
-from typing import Self
+from itertools import islice
+from typing import Any, Self
 
 from lxml import etree
 
 from ..css import select_elements
 from . import tree
-from .building import EarlyVerdict, build
+from .building import EarlyVerdict, ShownTag, build, is_navigation, set_text
 from .css import SimpleSelector, class_names
+from .json_ld import json_ld_scripts, parse_json_ld
 from .source import Source, document_roots
-from .tree import Node
+from .tree import BLOCKS, Node, Verdict
 from .urls import Resolver
 
 
 class Page:
-    def __init__(self, source: Source, max_depth: int, early: EarlyVerdict | None = None) -> None:
+    def __init__(
+        self,
+        source: Source,
+        max_depth: int,
+        early: EarlyVerdict | None = None,
+        shown_tag: ShownTag | None = None,
+    ) -> None:
         self.source = source
-        self.nodes, self.by_tag, self.by_class = build(source.root, max_depth, early)
+        built = build(source.root, max_depth, early, shown_tag)
+        self.nodes, self.by_tag, self.by_class, self.notable, self.touching = built
+        self._outdated: set[Node] = set()
         self.document = self.nodes[0]
         # What the user's selectors removed. Code blocks and maths have no nodes inside.
         self.removed_elements: set[etree._Element] = set()
@@ -35,6 +45,45 @@ class Page:
         """Breaks the cycles between nodes, so that they are freed without the garbage collector."""
         for node in self.nodes:
             node.parent = None
+
+    def drop(self, node: Node, verdict: Verdict) -> None:
+        node.dropped = verdict
+        self._note_change(node)
+
+    def restore(self, node: Node) -> None:
+        node.dropped = None
+        self._note_change(node)
+
+    def update_texts(self) -> None:
+        """Takes what was dropped inside blocks out of their text, which the model judges."""
+        for block in self._outdated:
+            runs: list[str] = []
+            block.own_links = 0
+            is_in_link = any(outer.tag == "a" for outer in islice(block.ancestors(), 6))
+            stack = [(part, is_in_link) for part in reversed(block.parts)]
+            while stack:
+                part, is_link = stack.pop()
+                if isinstance(part, str):
+                    runs.append(part)
+                    block.own_links += len(part.strip()) + 1 if is_link and part.strip() else 0
+                elif part.dropped is None and part.tag not in BLOCKS:
+                    is_link = is_link or is_navigation(part, block)
+                    stack += ((inner, is_link) for inner in reversed(part.parts))
+            set_text(block, runs)
+        self._outdated.clear()
+
+    def _note_change(self, node: Node) -> None:
+        if node.parts and node.tag not in BLOCKS:
+            block = next((outer for outer in node.ancestors() if outer.tag in BLOCKS), None)
+            self._outdated.add(block or self.document)
+
+    @cached_property
+    def json_ld_scripts(self) -> list[str]:
+        return json_ld_scripts(self.source.root)
+
+    @cached_property
+    def json_ld(self) -> list[dict[str, Any]]:
+        return parse_json_ld(self.json_ld_scripts)
 
     @cached_property
     def boxes(self) -> list[Node]:

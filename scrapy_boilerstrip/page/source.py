@@ -96,11 +96,7 @@ def url_of(page: object, url: str | None) -> str | None:
 
 
 def read(page: PageInput, url: str | None, options: PageOptions) -> Source:
-    if isinstance(page, Selector):
-        root = _selector_root(page)
-        size = sum(len(etree.tostring(top, encoding="utf-8")) for top in document_roots(root))
-        _check_size(size, options)
-        return Source(root, url_of(page, url), size)
+    """The tree is always our own, so that later steps may change it."""
     data, url = detach(page, url, options)
     text, problem = (data, None) if isinstance(data, str) else _decode(data, options)
     body = text.removeprefix("\ufeff").encode(errors="replace")
@@ -112,7 +108,7 @@ def read(page: PageInput, url: str | None, options: PageOptions) -> Source:
         raise PageError("the input is binary data, not an HTML page")
     _check_attributes(body)
     root = Selector(body=body or b" ", type="html").root
-    # Plain elements are made in C, twice as fast as lxml.html's. The tree is our own.
+    # Plain elements are made in C, twice as fast as lxml.html's.
     root.getroottree().parser.set_element_class_lookup(None)
     return Source(root, url, size, problem)
 

@@ -1,6 +1,6 @@
 """A light copy of the element tree, made in one walk, on which all later steps work.
 
-Verdicts and measures are written on this copy, so the caller's tree is never changed.
+Verdicts are written on this copy.
 """
 
 from __future__ import annotations
@@ -67,12 +67,14 @@ class Node:
     def contains(self, other: Node) -> bool:
         return self.index <= other.index <= self.end
 
-    def holder_of(self, text: str, dropped: Verdict | None = None) -> Node:
-        """A new inline node for a run of this one's text."""
+    def inline(
+        self, tag: str, parts: list[str | Node], attrs: dict[str, str] | None = None
+    ) -> Node:
+        """A new inline node to go among this one's parts. It has no element or index of its own."""
         node = Node()
-        node.element, node.tag, node.attrs, node.parent = self.element, "span", {}, None
+        node.element, node.tag, node.attrs, node.parent = self.element, tag, attrs or {}, None
         node.index = node.end = self.index
-        node.parts, node.is_box, node.dropped = [text], False, dropped
+        node.parts, node.is_box, node.boxes, node.dropped = parts, False, [], None
         return node
 
     def children(self) -> list[Node]:

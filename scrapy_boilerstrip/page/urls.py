@@ -31,6 +31,9 @@ class Resolver:
         if not reference.isprintable():
             reference = _IGNORED.sub("", reference)
         reference = reference.strip()
+        if "\\" in reference:  # browsers read it as a slash, except in a query or a fragment
+            path = re.split(r"[?#]", reference, maxsplit=1)[0]
+            reference = path.replace("\\", "/") + reference[len(path) :]
         # The short cuts spare most calls to urljoin, which would double the cost of a link.
         if reference.startswith(("https://", "http://")):
             return reference

@@ -97,7 +97,7 @@ class Drawing:
     def _parts_of(self, node: Node) -> Sequence[str | Node]:
         """A menu that was dropped while the page was read has no nodes yet."""
         if node.dropped and node.is_box and not node.parts and len(node.element):
-            return build(node.element, DEEPEST, None).nodes[1].parts
+            return build(node.element, DEEPEST).nodes[1].parts
         return node.parts
 
     def _frame(self, node: Node, region: Region, start: int) -> None:

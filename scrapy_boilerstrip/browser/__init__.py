@@ -1,0 +1,42 @@
+"""Works out what a browser would show of a page, before its content is chosen."""
+
+from collections.abc import Sequence
+
+from ..page.building import EarlyVerdict
+from ..page.page import Page
+from ..page.source import Source
+from ..page.tree import Node
+from .assembly import assemble
+from .display import shown_tag
+from .embeds import link_embeds
+from .styles import apply_styles, separate_words
+from .symbols import spell_out_symbols
+from .tabs import label_tabs
+from .twins import drop_twins
+from .unshown import add_unshown_text
+from .visibility import drop_hidden
+
+__all__ = ["open_page", "show"]
+
+
+def open_page(source: Source, max_depth: int, skip: EarlyVerdict | None = None) -> Page:
+    """The page with its parts where scripts would have put them. This may change `source`."""
+    assemble(source.root)
+    page = Page(source, max_depth, skip, shown_tag)
+    if add_unshown_text(page):
+        page.close()
+        page = Page(source, max_depth, skip, shown_tag)
+    return page
+
+
+def show(page: Page, keep: Sequence[Node] = ()) -> None:
+    """Drops what is hidden, other than `keep`, and puts into words what styles and icons say."""
+    drop_hidden(page, keep)
+    page.update_texts()
+    drop_twins(page, keep)
+    label_tabs(page)
+    page.update_texts()
+    link_embeds(page)
+    spell_out_symbols(page)
+    apply_styles(page)
+    separate_words(page)
