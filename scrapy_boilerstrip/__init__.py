@@ -3,6 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from .chunking.chunks import Chunk
 from .content.nodes import ContentNode
 from .content.scorer import Scorer, TextDensityScorer
 from .conversion import convert
@@ -49,6 +50,7 @@ __all__ = [
     "AuditSink",
     "BatchResult",
     "BoilerstripError",
+    "Chunk",
     "ClosedError",
     "ContentNode",
     "ConversionError",

@@ -9,6 +9,7 @@ from .content.scorer import Scorer
 from .deadline import time_limit
 from .errors import BoilerstripError, ConversionError
 from .gc_pause import gc_paused
+from .metadata.clues import collect
 from .notices import Event, Notice
 from .options import ConvertOptions, given_or_default
 from .page import metadata
@@ -16,7 +17,7 @@ from .page.active import active_content
 from .page.page import Page
 from .page.source import PageInput, read
 from .renderers import find_renderer
-from .result import ConvertResult
+from .result import ConvertResult, basis_of
 
 # "Loading…" or "You need to enable JavaScript to run this app" is all that a shell says.
 _SHELL_TEXT = 100
@@ -30,6 +31,7 @@ class Conversion:
     notices: list[Notice]
     fits: bool
     page_bytes: int
+    doubt: float = 0.0
 
 
 def convert(
@@ -64,7 +66,7 @@ def convert_page(
 
 
 def _write(page: Page, choice: Choice, options: ConvertOptions, audits: bool) -> Conversion:
-    html = clean_html(
+    html, anchors = clean_html(
         page, choice.roots, links=options.include_links, images=options.include_images
     )
     content = find_renderer(options.renderer)(html)
@@ -82,16 +84,24 @@ def _write(page: Page, choice: Choice, options: ConvertOptions, audits: bool) ->
         html=html,
         url=page.source.url,
     )
+    basis = basis_of(result)
+    basis.clues = collect(page, choice.first_blocks(page))
+    basis.anchors, basis.renderer = anchors, options.renderer
+    if profile := options.removals and options.removals.profile:
+        basis.clues.learned_site_name, basis.clues.constants = (
+            profile.site_name,
+            profile.constant_dates,
+        )
     if audits:
         notices += active_content(choice.roots)
-    return Conversion(result, notices, choice.fits, page.source.size)
+    return Conversion(result, notices, choice.fits, page.source.size, choice.doubt)
 
 
 def _notices(page: Page, html: str, choice: Choice) -> Iterator[Notice]:
     if page.source.encoding_problem:
         yield Notice(Event.ENCODING, page.source.encoding_problem)
     if (len(html) < _SHELL_TEXT or choice.fell_back) and _is_shell(page):
-        message = "the page is an empty JavaScript shell: render it in a browser first"
+        message = "the page is an empty JavaScript shell: render it in a browser first, as `boilerstrip crawl --browser` does"
         yield Notice(Event.SHELL, message)
     elif not html:
         yield Notice(Event.EMPTY, "the page is empty: it has no content to convert")

@@ -72,13 +72,19 @@ class ConvertOptions(PageOptions):
     include_links: bool = True
     include_images: bool = True
     include_comments: bool = False
+    css_selectors_to_keep: Sequence[str] = ()
     renderer: str | Renderer = "markdownify"
 
     def __post_init__(self) -> None:
         super().__post_init__()
         if not isinstance(self.removals, Removals | None):
             raise checks.refusal("removals", "a Removals or None", self.removals)
-        self._freeze(checks.selectors, "css_selectors_to_remove", "content_selectors")
+        self._freeze(
+            checks.selectors,
+            "css_selectors_to_remove",
+            "css_selectors_to_keep",
+            "content_selectors",
+        )
         self._freeze(
             checks.strings,
             "link_text_content_to_remove",

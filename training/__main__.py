@@ -6,10 +6,10 @@ from pathlib import Path
 
 import numpy as np
 
-from . import data, examples, figures, networks
+from . import data, examples, figures, network
 from .probe import feature_probe
 
-MADE_SITES = 1200
+MADE_SITES = 1800
 WEIGHTS = Path(__file__).parent.parent / "scrapy_boilerstrip" / "content" / "weights.npz"
 # Each table with its fold. Forked processes share this without copying it.
 _tables: list[tuple[int | None, examples.Table | None]] = []
@@ -20,7 +20,7 @@ def _of_site(path: Path) -> examples.Table | None:
 
 
 def _fit(left_out: int) -> dict[str, np.ndarray]:
-    return networks.fit(examples.joined([table for fold, table in _tables if fold != left_out]))
+    return network.fit(examples.joined([table for fold, table in _tables if fold != left_out]))
 
 
 def train(folder: Path) -> None:

@@ -10,6 +10,7 @@ from benchmarks.quality import corpus
 from benchmarks.quality.metric import WORD
 from scrapy_boilerstrip.browser import open_page, show
 from scrapy_boilerstrip.content.measures import Measures
+from scrapy_boilerstrip.content.menus import is_long_menu
 from scrapy_boilerstrip.content.model import BOILERPLATE, COMMENT, CONTENT
 from scrapy_boilerstrip.content.vocabulary import NAMES
 from scrapy_boilerstrip.options import DEEPEST
@@ -17,10 +18,11 @@ from scrapy_boilerstrip.page.page import Page
 from scrapy_boilerstrip.page.source import Source
 from scrapy_boilerstrip.page.tree import BLOCKS, Verdict
 
-# Bylines, captions and the like count neither way in a score. The model learns to keep them,
-# though weakly, so that its verdict on them does not flip from one sample to the next.
+# Bylines, captions and the like count neither way in a score. They still get a class, though a
+# weak one, so that the verdict on them does not flip from one sample to the next.
 OPTIONAL_WEIGHT = 0.15
-_COMMENT, _REVIEW, _REPLY = (list(NAMES).index(name) for name in ("comment", "review", "reply"))
+_ABOUT = [list(NAMES).index(name) for name in ("tags", "byline", "author")]
+_FIGURE, _PRICE = (list(NAMES).index(name) for name in ("figure", "price"))
 
 
 @dataclass
@@ -38,7 +40,7 @@ def labelled(page: corpus.Page, kind: str) -> Labelled | None:
     by_name = set() if kind in ("forum", "made") else _named_as_comments(root)
     if page.disguise:
         corpus.hide_names(root, page.disguise)
-    parsed = open_page(Source(root, page.url, 0), DEEPEST)
+    parsed = open_page(Source(root, page.url, 0), DEEPEST, None, is_long_menu)
     show(parsed)
     measures = Measures(parsed)
     if not len(measures.blocks):
@@ -50,6 +52,8 @@ def labelled(page: corpus.Page, kind: str) -> Labelled | None:
     if found is None:
         return None
     is_content, certainty = found
+    if kind != "forum":  # there, who wrote a post and when is part of the thread
+        is_content &= (certainty != OPTIONAL_WEIGHT) | ~_is_about_page(measures)
     marked = (node for node in parsed.nodes if node.element in comments or node.element in by_name)
     is_comment = measures.blocks_in(marked) & ((certainty < 1) | ~is_content)
     is_comment &= ~measures.blocks_in(
@@ -57,6 +61,14 @@ def labelled(page: corpus.Page, kind: str) -> Labelled | None:
     )
     classes = np.where(is_comment, COMMENT, np.where(is_content, CONTENT, BOILERPLATE))
     return Labelled(parsed, measures, classes, np.where(is_comment, 1, certainty))
+
+
+def _is_about_page(measures: Measures) -> np.ndarray:
+    """Bylines, tags and short labels, as against headings, captions and prices."""
+    is_small = measures.totals(measures.own_length) < 500
+    names = measures.inherited(measures.names * is_small[:, None])[measures.blocks]
+    is_label = (measures.own_length < 60) & ~measures.own_is_heading
+    return names[:, _ABOUT].any(axis=1) | (is_label & ~names[:, [_FIGURE, _PRICE]].any(axis=1))
 
 
 def _named_as_comments(root) -> set:
@@ -73,10 +85,13 @@ def _named_as_comments(root) -> set:
 def _by_selectors(page: Page, measures: Measures, labels: dict):
     row_of = {block: row for row, block in enumerate(measures.block_nodes)}
     sizes = np.zeros((len(row_of) + 1, 4))
-    inherited = {None: (0, -1)}
+    folded, inherited = set(page.folded), {None: (0, -1)}
     for node in page.nodes:
         label, row = inherited.get(node.parent, (0, -1))
         label = max(label, labels.get(node.element, 0))
+        if node in folded:  # its labels may be on the elements inside it
+            inner = [labels.get(element, 0) for element in node.element.iter()]
+            label = max(label, corpus.CONTENT if corpus.CONTENT in inner else 0)
         row = row_of.get(node, -1) if node.tag in BLOCKS else row
         inherited[node] = label, row
         sizes[row, label] += sum(len(part.strip()) for part in node.parts if isinstance(part, str))

@@ -12,18 +12,18 @@ from benchmarks.quality import corpus
 from scrapy_boilerstrip import Removals
 from scrapy_boilerstrip.content.evidence import Evidence
 from scrapy_boilerstrip.content.features import features
-from scrapy_boilerstrip.content.model import CONTENT
+from scrapy_boilerstrip.content.model import BOILERPLATE, CONTENT
 from scrapy_boilerstrip.content.site import SiteKnowledge
 from scrapy_boilerstrip.learning.sample import Sample
 
-from .block_labels import Labelled, labelled, thinned
+from .block_labels import OPTIONAL_WEIGHT, Labelled, labelled, thinned
 from .made_sites import made_site
 
 _MOST_PAGES = 26
 # What one site weighs, in rows of the table; a single page and a made-up site weigh less.
 _ROWS_PER_SITE = 4000
 _ROWS_PER_SINGLE_PAGE = 170
-_ROWS_PER_MADE_SITE = 130
+_ROWS_PER_MADE_SITE = 150
 
 
 class Table(NamedTuple):
@@ -116,7 +116,10 @@ def _rows(pages: Sequence[Labelled], removals: Removals, budget: float, seed: st
         weights *= budget / len(pages) / max(weights.sum(), 1) ** 0.7 / 4**0.3
         chances = np.minimum(weights, 1)
         taken = rng.random(len(weights)) < chances
-        rows = np.concatenate(list(features(Evidence(page.measures, site))))[taken]
+        evidence = Evidence(page.measures, site)
+        rows = np.concatenate(list(features(evidence)))[taken]
+        is_label = (page.certainty == OPTIONAL_WEIGHT) & evidence.own_recurs
+        classes = np.where(is_label & ~page.measures.own_is_heading, BOILERPLATE, page.classes)
         weights = np.minimum(weights[taken] / chances[taken], 6)
-        tables.append(Table(rows.astype(np.float16), page.classes[taken], weights))
+        tables.append(Table(rows.astype(np.float16), classes[taken], weights))
     return joined(tables)

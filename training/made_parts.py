@@ -14,6 +14,8 @@ _UNLUCKY = (
     "menu|menu-list|sidebar|cookie-jar|cookie-types|share-price|social-embed|related-work|feedback|header|"
     "banner|ad-hoc|popular-dishes|tags|widget|elementor-widget|promo-terms|comment-syntax|hero"
 ).split("|")
+_VERBS = ("edit this", "share it", "log in", "read more", "next step")
+_POST = "https://twitter.com/someone/status/1"
 _HEADINGS = (
     "Parameters|Returns|Examples|Notes|Ingredients|Downloads|See also|Details|Related work|"
     "Cookies|Comments|Questions|Sources|Feedback|Next steps"
@@ -143,6 +145,12 @@ class Parts:
             lambda: f"<p>{words(1, 5)}{rng.choice(['', ':', '.'])}</p>",
             lambda: f"<p>{words(1, 4)} {self.link()}</p>",
             lambda: f"<p>{self.link()}</p>",
+            lambda: (
+                f"<p>{words(1, 3)} {self.link(rng.choice(_VERBS))} <button>{words(1, 2)}</button></p>"
+            ),
+            lambda: (
+                f'<div class="tweet">{self.link(f"<div>{words(2, 2)}</div>{self.sentence()}", _POST)}</div>'
+            ),
             lambda: f"<div>{self.link(f'<div>{words(1, 2)}</div>{self.sentence()}')}</div>",
             lambda: f"{self.heading()}<ul>{self.items(self.link, 2, 5)}</ul>",
             lambda: f"<p><b>{words(2, 4)}:</b></p><ul>{self.items(self.link, 2, 5)}</ul>",

@@ -203,12 +203,20 @@ class _PageBuilder:
     def _article(self) -> str:
         p = self._parts
         text = self._text(0, p.pick("length", [1, 2, 3, 8]))
-        if p.has("link section", 0.2):
-            text += f"{p.fixed('link section', p.heading)}<ul>{p.items(p.link, 2, 4)}</ul>"
-        elif p.has("voices", 0.12):
+        if p.has("link section", 0.3):
+            text += f"{p.fixed('link section', p.heading)}<ul{p.pick('list', ['', ' class=c1'])}>{p.items(self._own_link, 2, 4)}</ul>"
+        elif p.has("voices", 0.25):
             names = (p.rng.choice([p.pick("regular", "AB") * 5, p.words(1, 1)]) for _ in range(3))
             text += "".join(p.box("speaker", p.link(name, "/u")) + p.paragraph() for name in names)
         return text
+
+    def _own_link(self) -> str:
+        """The links of such a section often differ only in a word or a number."""
+        p = self._parts
+        is_alike = p.has("alike", 0.5)
+        return p.link(
+            f"{p.words(1, 1)} {p.fixed('link', lambda: p.words(2, 5)).lower()}" * is_alike
+        )
 
     def _docs(self) -> str:
         p = self._parts

@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 
-from ..page.building import EarlyVerdict
+from ..page.building import EarlyVerdict, Folds
 from ..page.page import Page
 from ..page.source import Source
 from ..page.tree import Node
 from .assembly import assemble
+from .classes import may_affect_display
 from .display import shown_tag
 from .embeds import link_embeds
 from .styles import apply_styles, separate_words
@@ -19,24 +20,28 @@ from .visibility import drop_hidden
 __all__ = ["open_page", "show"]
 
 
-def open_page(source: Source, max_depth: int, skip: EarlyVerdict | None = None) -> Page:
+def open_page(
+    source: Source, max_depth: int, skip: EarlyVerdict | None = None, folds: Folds | None = None
+) -> Page:
     """The page with its parts where scripts would have put them. This may change `source`."""
-    assemble(source.root)
-    page = Page(source, max_depth, skip, shown_tag)
+    if source.may_have(b"<template", b"<td", b"<TD"):
+        assemble(source.root)
+    page = Page(source, max_depth, skip, shown_tag, folds)
     if add_unshown_text(page):
         page.close()
-        page = Page(source, max_depth, skip, shown_tag)
+        page = Page(source, max_depth, skip, shown_tag, folds)
     return page
 
 
 def show(page: Page, keep: Sequence[Node] = ()) -> None:
     """Drops what is hidden, other than `keep`, and puts into words what styles and icons say."""
-    drop_hidden(page, keep)
+    classes = {names: nodes for names, nodes in page.by_class.items() if may_affect_display(names)}
+    drop_hidden(page, classes, keep)
     page.update_texts()
-    drop_twins(page, keep)
+    drop_twins(page, classes, keep)
     label_tabs(page)
     page.update_texts()
     link_embeds(page)
-    spell_out_symbols(page)
-    apply_styles(page)
+    spell_out_symbols(page, classes)
+    apply_styles(page, classes)
     separate_words(page)

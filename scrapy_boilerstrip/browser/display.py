@@ -1,6 +1,7 @@
 """Says which plain tag an element acts as, going by its role, its style and its place."""
 
 import re
+from itertools import islice
 
 from ..page.tree import HEADINGS, Node
 
@@ -28,7 +29,9 @@ def shown_tag(node: Node, block: Node, follows_text: bool) -> str:
         return tag
     role = attrs.get("role")
     if role in _BY_ROLE:
-        return _BY_ROLE[role]
+        shown, around = _BY_ROLE[role], islice(node.ancestors(), 5)
+        is_stray = shown in ("tr", "td", "th") and not any(outer.tag == "table" for outer in around)
+        return tag if is_stray else shown
     if role == "heading":
         return heading if (heading := f"h{attrs.get('aria-level')}") in HEADINGS else "h2"
     if tag == "div":

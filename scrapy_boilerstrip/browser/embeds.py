@@ -8,6 +8,8 @@ from ..page.tree import Node, element_text
 from .visibility import HIDDEN
 
 _SOURCES = ("src", "data-src", "data-lazy-src", "data-embed", "data-video-url", "data-url")
+_VIDEO_IDS = ("videoid", "data-videoid", "data-video-id", "data-youtube-id", "data-vimeo-id")
+_MAY_NAME_VIDEO = frozenset(_SOURCES + _VIDEO_IDS)
 _YOUTUBE, _VIMEO = "https://www.youtube.com/watch?v=", "https://vimeo.com/"
 _PLAYER = re.compile(r"youtu\.?be|vimeo\.com|dailymotion|wistia|loom\.com|\.(?:mp4|webm)\b")
 # Frames that a reader would not miss: advertisements, counters, buttons and forms.
@@ -26,7 +28,9 @@ def link_embeds(page: Page) -> None:
         if url := _source_of(node):
             _embed(page, node, url)
     for node in page.notable:
-        if node.tag not in tags and node.tag not in ("img", "a") and (url := _video_behind(node)):
+        if node.tag == "img" or _MAY_NAME_VIDEO.isdisjoint(node.attrs):
+            continue
+        if node.tag not in tags and node.tag != "a" and (url := _video_behind(node)):
             inner = node.element.iterdescendants("iframe", "video", "a")
             if not node.dropped and node.end - node.index < 20 and next(inner, None) is None:
                 node.parts.append(_link(page, node, url, "Video"))
@@ -44,7 +48,9 @@ def _source_of(node: Node) -> str | None:
         (s.strip() for s in sources if s.strip() and not s.startswith(("about:", "data:"))), ""
     )
     is_frame = node.tag not in ("video", "audio")
-    return None if is_frame and (_NOT_CONTENT.search(url) or ".swf" in url) else url
+    return (
+        None if is_frame and (_NOT_CONTENT.search(url) or ".swf" in url or url.isalnum()) else url
+    )
 
 
 def _video_behind(node: Node) -> str | None:
@@ -53,7 +59,7 @@ def _video_behind(node: Node) -> str | None:
     for name in _SOURCES:
         if _PLAYER.search(url := attrs.get(name, "")) and not _PICTURE.search(url):
             return url
-    for name in ("videoid", "data-videoid", "data-video-id", "data-youtube-id", "data-vimeo-id"):
+    for name in _VIDEO_IDS:
         if re.fullmatch(r"[\w-]{5,20}", key := attrs.get(name, "")):
             marks = f"{node.element.tag} {name} {attrs.get('class')} {attrs.get('data-provider')}"
             if "vimeo" in marks:

@@ -6,6 +6,7 @@ from itertools import islice
 
 from ..page.page import Page
 from ..page.tree import Node
+from .classes import Classes
 
 _STRUCK_CLASS = re.compile(
     r"(?:^|[\s_-])(?:line-through|strike(?:d|through)?|strike-through|(?:old|was)[_-]*price|"
@@ -20,11 +21,11 @@ _SEPARABLE = frozenset("span a time label small strong b em i".split())
 _CODE = ("code", "kbd", "samp", "tt", "dt")
 
 
-def apply_styles(page: Page) -> None:
+def apply_styles(page: Page, classes: Classes) -> None:
     for node in page.notable:
         if "style" in node.attrs and node.parts and not node.dropped:
             _apply(node, _effects_of_style(node.attrs["style"]))
-    for names, nodes in page.by_class.items():
+    for names, nodes in classes.items():
         if effects := _effects_of_class(names):
             for node in nodes:
                 _apply(node, effects)
@@ -96,6 +97,8 @@ def _stand_apart(before: Node, node: Node) -> bool:
         return False
     if any(outer.tag in _CODE for outer in islice(node.ancestors(), 4)):
         return False
+    if node.attrs.get("role", "").endswith(("cell", "header")):
+        return True
     if len(left) == len(right) == 1 or (not right[0].isalnum() and right[0] not in "$£€¥"):
         return False  # a word that is split into letters, or punctuation
     if _lays_out(f"{parent.attrs.get('class', '')} {parent.attrs.get('style', '')}"):

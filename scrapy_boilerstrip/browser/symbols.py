@@ -5,6 +5,7 @@ from functools import lru_cache
 
 from ..page.page import Page
 from ..page.tree import Node, element_text
+from .classes import Classes
 from .visibility import HIDDEN
 
 _TICK = re.compile(r"(?:^|[\s_#-])(?:check|checkmark|tick|yes)(?:[\s_-]|$)", re.IGNORECASE)
@@ -19,7 +20,7 @@ _LARGEST_ICON = 6  # in elements
 _LONGEST_LABEL = 40
 
 
-def spell_out_symbols(page: Page) -> None:
+def spell_out_symbols(page: Page, classes: Classes) -> None:
     for node in page.notable:
         attrs = node.attrs
         if node.dropped or node.tag in ("img", "a", "button", "input"):
@@ -33,7 +34,7 @@ def spell_out_symbols(page: Page) -> None:
             # A web component draws its title from an attribute.
             label = next((attrs[name] for name in _LABELS if attrs.get(name)), None)
             node.parts[:0] = [node.inline("summary", [label])] if label else []
-    for names, nodes in page.by_class.items():
+    for names, nodes in classes.items():
         if "-star" in names and (star := _star(names)):
             for node in nodes:
                 node.parts = node.parts or [star]

@@ -13,7 +13,7 @@ _PANEL_CLASSES = ("tab-pane", "tabbed-block")
 def label_tabs(page: Page) -> None:
     lists = [node for node in page.notable if node.attrs.get("role") == "tablist"]
     lists += page.by_class.get("tabbed-labels", ())
-    panels = [node for node in page.nodes if node.attrs and _is_panel(node)] if lists else []
+    panels = [box for box in page.boxes if box.attrs and _is_panel(box)] if lists else []
     for tab_list in lists:
         check_deadline()
         if tab_list.dropped or tab_list.end - tab_list.index > 500:

@@ -9,6 +9,7 @@ from itertools import islice, pairwise
 from ..page.images import image_url
 from ..page.page import Page
 from ..page.tree import Node, Verdict, element_text
+from .classes import Classes
 from .visibility import HIDDEN, is_for_screen_readers
 
 _TWIN = Verdict("hidden", "it repeats what the page shows in another form")
@@ -24,15 +25,12 @@ _STARS = re.compile("[★☆⭐]")
 _NEAR = 12
 
 
-def drop_twins(page: Page, keep: Sequence[Node]) -> None:
+def drop_twins(page: Page, classes: Classes, keep: Sequence[Node]) -> None:
     unspoken = [n for n in page.notable if n.attrs.get("aria-hidden") == "true" and not n.dropped]
     marked = [
-        (rank, node)
-        for names, nodes in page.by_class.items()
-        if (rank := _rank(names))
-        for node in nodes
+        (rank, node) for names, nodes in classes.items() if (rank := _rank(names)) for node in nodes
     ]
-    _choose_spoken(page, [node for node in unspoken if node.parts and node not in keep])
+    _choose_spoken(page, classes, [node for node in unspoken if node.parts and node not in keep])
     marked += ((2, node) for node in unspoken)
     variants = [node for _, node in sorted(marked, key=lambda pair: (pair[0], -pair[1].index))]
     _drop_repeated(page, [n for n in variants if n.parts and not n.dropped and n not in keep])
@@ -43,13 +41,10 @@ def drop_twins(page: Page, keep: Sequence[Node]) -> None:
 def _rank(names: str) -> int:
     """Of several twins, those of the lowest rank go first. 0 for what is not marked as one."""
     lower = names.lower()
-    if "clone" in lower or "duplicate" in lower:
-        return 1 if _CLONE.search(lower) else 0
-    words = ("hid", "none", "mobile", "phone", "tablet", "visible", "show", "only", "ssr", "dark")
-    return 3 if any(word in lower for word in words) and _NOT_ON_DESKTOP.search(lower) else 0
+    return 1 if _CLONE.search(lower) else 3 if _NOT_ON_DESKTOP.search(lower) else 0
 
 
-def _choose_spoken(page: Page, unspoken: list[Node]) -> None:
+def _choose_spoken(page: Page, classes: Classes, unspoken: list[Node]) -> None:
     """What screen readers get is plain text, where the eye's form is often split or drawn."""
     for node in unspoken:
         if node.end - node.index > 5 * _NEAR and node.attrs.get("class") != "katex-html":
@@ -65,7 +60,7 @@ def _choose_spoken(page: Page, unspoken: list[Node]) -> None:
         elif spoken := _spoken_twin(page, node, text):
             page.drop(node, _TWIN)
             page.restore(spoken)
-    for names, nodes in page.by_class.items():
+    for names, nodes in classes.items():
         for node in nodes if "-" in names and is_for_screen_readers(names) else ():
             if node.dropped is HIDDEN and node.parts in (["/"], ["."], [","]):
                 page.restore(node)  # it stands for a fraction's bar, or for raised cents
@@ -92,13 +87,13 @@ def _drop_repeated(page: Page, variants: list[Node]) -> None:
     counts: Counter[int] | None = None
     for node in variants:
         if not node.is_box:
-            if _repeats_neighbour(page, node):
+            if _repeats_neighbour(node):
                 page.drop(node, _TWIN)
             continue
         if node.tag in ("td", "th", "tr") or not (blocks := _blocks(page, node)):
             continue
         if counts is None:
-            counts = Counter(box.fingerprint for box in page.live_boxes() if box.own_size)
+            counts = Counter([box.fingerprint for box in page.live_boxes()])
         own = Counter(blocks)
         is_repeat = all(counts[key] > count for key, count in own.items())
         if is_repeat and not any(outer.dropped for outer in node.ancestors()):
@@ -111,21 +106,26 @@ def _blocks(page: Page, node: Node) -> list[int]:
     return [box.fingerprint for box in page.live_boxes(node) if box.own_size] if is_small else []
 
 
-def _repeats_neighbour(page: Page, node: Node) -> bool:
-    if node.end - node.index > 5 * _NEAR:
+def _repeats_neighbour(node: Node) -> bool:
+    text = element_text(node.element).split() if node.end - node.index < 5 * _NEAR else []
+    if len("".join(text)) < 3 or node.parent is None or len(node.parent.parts) > 5 * _NEAR:
         return False
-    text = element_text(node.element).split()
-    for element in (node.element.getprevious(), node.element.getnext()):
-        if element is not None and isinstance(element.tag, str) and len(element) < _NEAR:
-            other = page.by_element.get(element) if text == element_text(element).split() else None
-            if other and not other.dropped and len("".join(text)) > 2:
-                return True
-    return False
+    beside = (node.element.getprevious(), node.element.getnext())
+    others = (
+        n for n in node.parent.children() if n.element in beside and n.end - n.index < 5 * _NEAR
+    )
+    return any(
+        not other.dropped and element_text(other.element).split() == text for other in others
+    )
 
 
 def _drop_second_images(page: Page, variants: set[Node]) -> None:
     for first, second in pairwise(page.by_tag["img"]):
-        if second.index - first.index > _NEAR or first.dropped:
+        if second.index - first.index > _NEAR or first.dropped or second.parent is None:
+            continue
+        if second.parent.tag != "noscript" and first.attrs.get("alt", "") != second.attrs.get(
+            "alt"
+        ):
             continue
         around = [(image, *islice(image.ancestors(), 2)) for image in (first, second)]
         if any(node.dropped for nodes in around for node in nodes):

@@ -7,6 +7,7 @@ from itertools import accumulate, islice
 
 from ..page.page import Page
 from ..page.tree import BLOCKS, HEADINGS, Node, Verdict, element_text
+from .classes import Classes
 
 HIDDEN = Verdict("hidden", "the page does not show it")
 # In characters. A page with less than this outside its menus has not shown its content yet.
@@ -35,9 +36,9 @@ _FRAME = ("header", "footer", "nav", "noscript")
 _MOST_HIDDEN = 0.6
 
 
-def drop_hidden(page: Page, keep: Sequence[Node] = ()) -> None:
+def drop_hidden(page: Page, classes: Classes, keep: Sequence[Node] = ()) -> None:
     hidden = [node for node in page.notable if _is_hidden(node)]
-    for names, nodes in page.by_class.items():
+    for names, nodes in classes.items():
         if _hides(names):
             hidden += nodes
     hidden += (node for node in page.by_tag["dialog"] if "open" not in node.attrs)
@@ -81,13 +82,8 @@ def _is_hidden(node: Node) -> bool:
 
 @lru_cache(maxsize=8192)
 def _hides(names: str) -> bool:
-    lower = names.lower()
-    if "hid" in lower or "d-none" in lower:
-        is_hidden = _HIDING_CLASS.search(names) is not None and not _SHOWN_LATER.search(names)
-        return is_hidden or is_for_screen_readers(names)
-    if "sr" in lower or "screen" in lower or "invisible" in lower or "assistive" in lower:
-        return is_for_screen_readers(names)
-    return ("tooltip" in lower or "popover" in lower) and _TOOLTIP.search(names) is not None
+    is_hidden = _HIDING_CLASS.search(names) is not None and not _SHOWN_LATER.search(names)
+    return is_hidden or is_for_screen_readers(names) or _TOOLTIP.search(names) is not None
 
 
 class _Judge:
@@ -103,6 +99,8 @@ class _Judge:
         return self._is_most_of_page(node) or self._can_be_revealed(node)
 
     def _is_most_of_page(self, node: Node) -> bool:
+        if not node.boxes and node.own_size - node.own_links < LITTLE_TEXT and node.tag != "body":
+            return False
         sizes = self._running_sizes
         size = sizes[node.end + 1] - sizes[node.index]
         # A sentence or two, such as "Please enable JavaScript", is not a page's whole body.

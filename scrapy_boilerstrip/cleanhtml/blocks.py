@@ -30,6 +30,8 @@ class Blocks:
         self.run = Run()
         self.finished: list[str] = []
         self.wrapper = "p"
+        self.headings: list[Node] = []  # the source of each heading that was written
+        self._heading: Node | None = None
         self.in_lines = False
         self._list: _List | None = None
         self._depth = 0
@@ -42,6 +44,8 @@ class Blocks:
                 self._marker = ""
             else:
                 self.finished.append(f"<{self.wrapper}>{run}</{self.wrapper}>")
+                if self.wrapper != "p" and self._heading is not None:
+                    self.headings.append(self._heading)
 
     def add(self, block: str) -> None:
         self.flush()
@@ -54,7 +58,7 @@ class Blocks:
 
     def heading(self, node: Node) -> Parts:
         self.flush()
-        outer, self.wrapper = self.wrapper, node.tag
+        outer, self.wrapper, self._heading = self.wrapper, node.tag, node
         yield from node.parts
         self.flush()
         self.wrapper = outer

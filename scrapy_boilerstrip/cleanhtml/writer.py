@@ -9,6 +9,7 @@ from ..page.images import image_url
 from ..page.page import Page
 from ..page.tree import BLOCKS, HEADINGS, Node
 from . import code, maths, roles, tables
+from .anchors import anchors_of
 from .blocks import Blocks, Parts
 from .footnotes import Footnotes, is_backlink
 from .inline import SOFT_SPACE, escape_attribute, escape_html, escape_url
@@ -30,8 +31,12 @@ _BLOCK_STYLE = re.compile(r"display\s*:\s*(?:block|flex|grid|list-item|table)", 
 _TEX_SCRIPT = re.compile("mathjax|katex", re.IGNORECASE)
 
 
-def clean_html(page: Page, roots: Sequence[Node], *, links: bool, images: bool) -> str:
-    return _Writer(page, roots, links, images).write()
+def clean_html(
+    page: Page, roots: Sequence[Node], *, links: bool, images: bool
+) -> tuple[str, list[list[str]]]:
+    """The HTML, and for each of its headings the fragments that lead to it on the page."""
+    writer = _Writer(page, roots, links, images)
+    return writer.write(), [anchors_of(page, heading) for heading in writer.headings]
 
 
 class _Writer:
@@ -41,7 +46,7 @@ class _Writer:
         self._links = links
         self._images = images
         self._blocks = Blocks()
-        self._run = self._blocks.run
+        self._run, self.headings = self._blocks.run, self._blocks.headings
         self._footnotes = Footnotes(page, roots)
         self._skipped: set[Node] = set()
 
@@ -262,7 +267,7 @@ def _is_glyph(node: Node, role: Role) -> bool:
     text = node.full_text()
     if role is Role.COPY_CONTROL:
         return re.fullmatch(r"cop\w+(?: code| to clipboard)?!?", text, re.IGNORECASE) is not None
-    return node.tag in ("i", "span") and re.fullmatch(r"[a-z_]+|\W", text) is not None
+    return node.tag in ("i", "span") and re.fullmatch(r"[a-z_]+|[^\w✓✔✗✘★☆]", text) is not None
 
 
 _HANDLERS: dict[str, Callable[[_Writer, Node], Parts | None]] = {

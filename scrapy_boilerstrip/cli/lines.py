@@ -7,7 +7,7 @@ from scrapy.crawler import Crawler
 from scrapy.exporters import JsonLinesItemExporter
 
 from ..plugin.extension import extension_of
-from ..plugin.feeds import WriteErrors
+from ..plugin.write_errors import WriteErrors
 
 
 class PageLinesExporter(JsonLinesItemExporter):

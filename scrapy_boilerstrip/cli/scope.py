@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Self
 from urllib.parse import unquote, urlsplit
 
-from ..plugin.sites.site import site_of
+from ..mirror.names import site_of
 
 
 @dataclass(frozen=True)

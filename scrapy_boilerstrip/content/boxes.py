@@ -45,8 +45,10 @@ class Boxes:
     def counts(self, nodes: Sequence[Node], marks: Array | None = None) -> Array:
         """How many of these nodes each box holds; with `marks`, how many with each mark."""
         places = np.array([node.index for node in nodes], dtype=int)
+        order = places.argsort(kind="stable")
+        places = places[order]
         low, high = places.searchsorted(self.start), places.searchsorted(self.end, "right")
-        return high - low if marks is None else _range_sums(marks, low, high)
+        return high - low if marks is None else _range_sums(marks[order], low, high)
 
     def inherited(self, values: Array, combine: np.ufunc = np.maximum) -> Array:
         """Each box's value combined with those of all its ancestors. Row 0's must be neutral."""

@@ -6,13 +6,14 @@ import numpy as np
 from lxml import etree
 
 from ..page.tree import HEADINGS, Node, Verdict
+from ..profile import WHOLE
 from .boxes import Array, Boxes
 from .evidence import Evidence
 from .site import SiteKnowledge, Slot
 from .vocabulary import is_named_like_boilerplate
 
 # Under a half, since losing content is worse than keeping boilerplate.
-KEEP = 0.35
+KEEP = 0.42
 NEARLY_CERTAIN = 0.06
 # From this many characters, text outside links is a sentence and not a label.
 SENTENCE = 40
@@ -25,24 +26,27 @@ BY_SLOT = Verdict("learned slot", "the sample's pages voted against this part of
 
 # The model is asked if more than this share of the kept text might be judged wrongly.
 _MOST_DOUBT = 0.02
+# Only a block with less than this chance may leave a hole in a text.
+_HOLE = 0.02
 _LEAST_DOUBT = 0.01  # of any new text that is dropped
-_VOTE_WEIGHT = 0.6
+_VOTE_WEIGHT = 0.75
 _PAGE_SLOT_WEIGHT = 0.5
 
 
 class LookUp:
     """Judges one page by its slots alone, and notices when that is not enough."""
 
-    def __init__(self, site: SiteKnowledge) -> None:
-        self._site = site
+    def __init__(self, site: SiteKnowledge, *, may_skip: bool) -> None:
+        self._site, self._may_skip = site, may_skip
         self._slots = site.slots
         self._doubt = 0.0
+        self.may_have_skipped_content = False
 
     def skip(self, node: Node, outer: Node) -> Verdict | None:
         """Drops a region that is surely boilerplate before its children are read."""
         node.slot = self._site.slot_under(outer.slot, node.tag, node.attrs)
         slot = self._slots.get(node.slot)
-        if slot is None or not slot.largest:
+        if slot is None or not (slot.largest and self._may_skip):
             return None
         size = text_bytes(node)
         if size > 1.5 * slot.largest + 100:
@@ -66,7 +70,8 @@ class LookUp:
                 guess = guesses[parent]
             guesses.append(guess)
             if size := box.own_size:
-                chance, risk = (slot.vote, slot.dissent) if slot and slot.voters > 1 else guess
+                votes = slot.votes if slot else (None, None)
+                chance, risk = votes[3 * box.own_links > 2 * size] or votes[0] or guess
                 if chance >= KEEP:
                     kept += size
                 elif box.fingerprint not in recurring:
@@ -74,6 +79,7 @@ class LookUp:
                     risk = 1.0 if is_surprise else max(risk, _LEAST_DOUBT)
                 chances.append(chance)
                 doubt += risk * size
+        self.may_have_skipped_content = self._doubt >= _MOST_DOUBT * kept
         is_sure = doubt < _MOST_DOUBT * kept and len(chances) == len(boxes.blocks)
         return np.array(chances) if is_sure else None
 
@@ -84,19 +90,28 @@ def blended(evidence: Evidence, own: Array) -> Array:
     records = evidence.records[page.blocks]
     scores = smoothed(evidence, own)
     is_sentence = page.own_length - page.own_links >= SENTENCE
-    vote, was_fixed = evidence.site.votes_of(records)
+    vote, has_vote = votes_for(records, evidence.own_is_link)
     # A new sentence where the sample had fixed text is not what the sample voted on.
-    has_vote = (records["voters"] > 1) & ~(was_fixed & is_sentence & ~evidence.own_recurs)
+    has_vote &= ~(evidence.site.is_fixed(records) & is_sentence & ~evidence.own_recurs)
     chances = as_chance(scores + has_vote * _VOTE_WEIGHT * (_score(vote) - scores))
     # Manuals repeat their cautions, and products their descriptions. Only a snippet removes those.
     is_repeated = has_vote & is_sentence & evidence.own_recurs & (vote >= KEEP)
     return np.where(is_repeated, np.maximum(chances, vote), chances)
 
 
+def votes_for(records: Array, is_link: Array) -> tuple[Array, Array]:
+    """For each block, its slot's vote on text of its kind, and whether enough pages voted."""
+    blocks, has_voted = np.arange(len(records)), records["voters"] > 1
+    kinds = (is_link & has_voted[:, 1]).astype(int)
+    return records["vote"][blocks, kinds] / WHOLE, has_voted[blocks, kinds]
+
+
 def smoothed(evidence: Evidence, own: Array) -> Array:
     """In log-odds."""
     page, scores = evidence.page, _score(own)
-    _, slot = np.unique(evidence.slots[page.blocks], return_inverse=True)
+    _, slot = np.unique(
+        2 * evidence.slots[page.blocks].astype(int) + evidence.own_is_link, return_inverse=True
+    )
     weights = np.sqrt(page.own_length)
     means = np.bincount(slot, scores * weights) / np.bincount(slot, weights)
     drawn: Array = scores + _PAGE_SLOT_WEIGHT * (means[slot] - scores)
@@ -106,7 +121,7 @@ def smoothed(evidence: Evidence, own: Array) -> Array:
 def without_holes(boxes: Boxes, chances: Array) -> Array:
     """A part of a text between two kept parts stays, unless it is nearly certain boilerplate."""
     kept = (chances >= KEEP).nonzero()[0]
-    doubtful = ((chances < KEEP) & (chances >= NEARLY_CERTAIN)).nonzero()[0]
+    doubtful = ((chances < KEEP) & (chances >= _HOLE)).nonzero()[0]
     if len(kept) < 2 or not len(doubtful):
         return chances
     doubtful = doubtful[(doubtful > kept[0]) & (doubtful < kept[-1])]

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
+from lxml import etree
 
 from ..browser import open_page, show
 from ..notices import Event, Notice
@@ -16,10 +17,19 @@ from . import model
 from .boxes import Array, Boxes
 from .chances import FLOW, KEEP, NEARLY_CERTAIN, LookUp, blended, verdict_of, without_holes
 from .evidence import Evidence
+from .kept import with_kept
 from .listed import listed_matches, matches_without_slots, within_content_selector
 from .measures import Measures
+from .menus import is_long_menu
 from .regions import content_roots, drop_regions, mark_headline
-from .requested import drop_links, drop_requested, requested_content
+from .requested import (
+    Requested,
+    drop_links,
+    drop_requested,
+    matches_of,
+    outermost,
+    requested_content,
+)
 from .scorer import Scorer, TextDensityScorer, best_scored
 from .site import SiteKnowledge, knowledge_of
 
@@ -43,6 +53,21 @@ class Choice:
     chances: Array | None = None  # of being content, for each block of `boxes`
     is_kept: Array | None = None
 
+    def first_blocks(self, page: Page) -> list[Node]:
+        if self.boxes is not None and self.is_kept is not None:
+            blocks = [self.boxes.block_nodes[n] for n in self.is_kept.nonzero()[0][:12].tolist()]
+            return [block for block in blocks if not block.dropped]
+        boxes = (box for root in self.roots[:12] if root.is_box for box in page.live_boxes(root))
+        return [box for box in boxes if box.own_size][:12]
+
+    @property
+    def doubt(self) -> float:
+        """The share of the content that was dropped, if the blocks' chances are right."""
+        if self.boxes is None or self.chances is None or self.is_kept is None:
+            return 0.0
+        content = self.chances * self.boxes.own_size[self.boxes.blocks]
+        return float(content[~self.is_kept].sum() / (content.sum() + 1))
+
     @property
     def fell_back(self) -> bool:
         return any(notice.event is Event.FALLBACK for notice in self.notices)
@@ -51,38 +76,73 @@ class Choice:
 def choose_content(
     source: Source, options: ConvertOptions, scorer: Scorer | None = None
 ) -> tuple[Page, Choice]:
-    """Look-ups come first. If they are not enough, the page is built again with nothing skipped."""
+    """Reads as little of the page as it can, and reads it again if that was too little."""
     site = knowledge_of(options.removals)
     needs_all = scorer or options.content_selectors or options.use_text_density_filter
     has_slots = site.slots and site.slot_selectors >= site.learned_selectors
-    if has_slots and not (needs_all or options.include_comments):
-        look_up = LookUp(site)
-        page = open_page(source, options.max_depth, look_up.skip)
-        if choice := _by_slots(page, options, look_up):
-            return page, choice
+    uses_slots = bool(has_slots) and not (needs_all or options.include_comments)
+    may_fold = not (needs_all or options.css_selectors_to_keep)
+    opened: set[etree._Element] = set()
+
+    def folds(node: Node) -> bool:
+        is_open = opened and not opened.isdisjoint((node.element, *node.element.iterancestors()))
+        return not is_open and is_long_menu(node)
+
+    while True:
+        look_up = LookUp(site, may_skip=may_fold) if uses_slots else None
+        page = open_page(
+            source, options.max_depth, look_up and look_up.skip, folds if may_fold else None
+        )
+        kept, requested = _prepare(page, options)
+        if look_up is None:
+            choice = _from_whole_page(page, options, scorer, requested)
+        elif (found := _by_slots(page, site, look_up)) is not None:
+            choice = found
+        else:
+            uses_slots = False
+            page.close()
+            continue
+        menus = {menu.element for menu in page.folded if _is_kept(menu, choice.roots)}
+        if not menus:
+            kept += (node for node in page.nodes if node.element in opened) if opened else ()
+            return page, replace(choice, roots=with_kept(choice.roots, kept)) if kept else choice
+        opened |= menus
         page.close()
-    page = open_page(source, options.max_depth)
-    return page, _from_whole_page(page, options, scorer)
 
 
-def _by_slots(page: Page, options: ConvertOptions, look_up: LookUp) -> Choice | None:
-    """None if too much of the page is in slots that the sample did not settle."""
+def _is_kept(node: Node, roots: list[Node]) -> bool:
+    is_inside = any(root.contains(node) for root in roots)
+    return is_inside and not any(outer.dropped for outer in (node, *node.ancestors()))
+
+
+def _prepare(page: Page, options: ConvertOptions) -> tuple[list[Node], Requested | None]:
+    """Applies the user's removals, and gives what the user wants kept and as the content."""
     drop_requested(page, options)
-    show(page)
+    kept = outermost(
+        node for css in options.css_selectors_to_keep for node in matches_of(page, css)
+    )
+    requested = requested_content(page, options.content_selectors)
+    show(page, keep=[*kept, *(requested[1] if requested else ())])
     drop_links(page, options)
-    site, boxes = knowledge_of(options.removals), Boxes(page)
+    return kept, requested
+
+
+def _by_slots(page: Page, site: SiteKnowledge, look_up: LookUp) -> Choice | None:
+    """None if the page must be read whole, as the regions that were skipped may be its content."""
+    boxes = Boxes(page)
     chances = look_up.chances(boxes)
-    if chances is None or not _fits(site, boxes, chances):
+    if look_up.may_have_skipped_content:
         return None
+    if chances is None or not _fits(site, boxes, chances):
+        choice = _by_model(page, site, include_comments=False)
+        return choice if choice.fits and not choice.fell_back else None
     verdict = Verdict("learned slot", "the sample's pages voted for this part of the template")
     return _settle(page, site, Choice([], verdict, boxes=boxes, chances=chances), {}, set())
 
 
-def _from_whole_page(page: Page, options: ConvertOptions, scorer: Scorer | None) -> Choice:
-    drop_requested(page, options)
-    requested = requested_content(page, options.content_selectors)
-    show(page, keep=requested[1] if requested else ())
-    drop_links(page, options)
+def _from_whole_page(
+    page: Page, options: ConvertOptions, scorer: Scorer | None, requested: Requested | None
+) -> Choice:
     site = knowledge_of(options.removals)
     if requested:
         selector, matches = requested

@@ -90,7 +90,7 @@ class Measures(Boxes):
 
     def _count_elements(self, page: Page) -> None:
         def tagged(*tags: str) -> list[Node]:
-            return sorted((n for tag in tags for n in page.by_tag[tag]), key=lambda n: n.index)
+            return [node for tag in tags for node in page.by_tag[tag]]
 
         links = [link for link in page.by_tag["a"] if "href" in link.attrs]
         targets = [link.attrs["href"][:200].lower() for link in links]
@@ -107,16 +107,15 @@ class Measures(Boxes):
         inputs = [node for node in tagged("input", "select") if node.attrs.get("type") != "hidden"]
         groups = ("img", "button", "textarea", "time", "code pre", "b strong em", "svg i", "br")
         elements = [inputs, *(tagged(*tags.split()) for tags in groups)]
-        named = sorted(
-            (node.index, node, bits)
-            for names, nodes in page.by_class.items()
-            if (bits := name_bits(names) & _INLINE_BITS)
-            for node in nodes
-            if not node.is_box
-        )
-        inline = _unpacked([bits for *_, bits in named], len(NAMES))[:, _INLINE_COLUMNS]
+        named = [
+            (node, bits)
+            for tag in ("span", "a", "button", "strong", "time")
+            for node in page.by_tag[tag]
+            if "class" in node.attrs and (bits := name_bits(node.attrs["class"]) & _INLINE_BITS)
+        ]
+        inline = _unpacked([bits for _, bits in named], len(NAMES))[:, _INLINE_COLUMNS]
         self.elements = np.column_stack(
-            (*map(self.counts, elements), self.counts([node for _, node, _ in named], inline))
+            (*map(self.counts, elements), self.counts([node for node, _ in named], inline))
         )
 
 
@@ -131,6 +130,8 @@ def _names_of(box: Node) -> int:
     bits = name_bits(box.tag)
     if attrs:
         bits |= name_bits(attrs.get("class", ""))
+        if len(attrs) == 1 and "class" in attrs:
+            return bits
         for attribute in ("role", "itemprop", "data-testid"):
             if attribute in attrs:
                 bits |= name_bits(attrs[attribute])

@@ -1,4 +1,4 @@
-"""The trained model: a few small networks whose answers are averaged."""
+"""The trained model: a small neural network."""
 
 from collections.abc import Mapping
 from functools import cache
@@ -13,14 +13,18 @@ from .features import features
 BOILERPLATE, CONTENT, COMMENT = range(3)
 # Features are cut off at this many standard deviations, so that an odd page gets no wild answer.
 FURTHEST = 6
-# OpenBLAS spreads a product over threads from this many multiplications. Smaller ones stay on
-# the calling thread, and so do not compete with the crawl or its workers.
-_SINGLE_THREADED = 2**18
+# OpenBLAS spreads a product over threads from 2**18 multiplications. Products of this many rows
+# and columns stay on the calling thread, and so do not compete with the crawl or its workers.
+_ROWS, _COLUMNS = 12, 32
 
 
 class Model:
     def __init__(self, weights: Mapping[str, Array]) -> None:
-        self._weights = {name: array.astype(np.float32) for name, array in weights.items()}
+        self._mean, self._scale = weights["mean"], 1 / weights["spread"]
+        self._layers = [
+            (_in_strips(weights[f"layer{n}"]), weights[f"bias{n}"].astype(np.float32))
+            for n in range(sum(name.startswith("layer") for name in weights))
+        ]
 
     def probabilities(self, evidence: Evidence) -> Array:
         """For each block, those of `BOILERPLATE`, `CONTENT` and `COMMENT`."""
@@ -29,21 +33,21 @@ class Model:
         return np.concatenate([self.predict(rows) for rows in features(evidence)])
 
     def predict(self, rows: Array) -> Array:
-        weights = self._weights
-        _, width, units = weights["layer0"].shape
-        step = max((_SINGLE_THREADED - 1) // (width * units), 1)
-        values = np.zeros((-(-len(rows) // step) * step, width), dtype=np.float32)
-        scaled = (rows - weights["mean"]) / weights["spread"]
-        np.clip(scaled, -FURTHEST, FURTHEST, values[: len(rows)])
-        values = values.reshape(1, -1, step, width)  # by network, step, row and feature
-        for layer in range(sum(name.startswith("layer") for name in weights)):
-            inputs = np.maximum(values, 0) if layer else values
-            values = inputs @ weights[f"layer{layer}"][:, None]
-            values += weights[f"bias{layer}"][:, None, None]
-        scores = values.mean(axis=0).reshape(-1, 3)[: len(rows)]
-        odds = np.exp(scores - scores.max(axis=1, keepdims=True))
+        values = np.zeros((-(-len(rows) // _ROWS) * _ROWS, rows.shape[1]), dtype=np.float32)
+        np.subtract(rows, self._mean, values[: len(rows)])
+        values *= self._scale
+        np.clip(values, -FURTHEST, FURTHEST, values)
+        for number, (strips, bias) in enumerate(self._layers):
+            inputs = np.maximum(values, 0) if number else values
+            products = inputs.reshape(1, -1, _ROWS, inputs.shape[1]) @ strips[:, None]
+            values = products.transpose(1, 2, 0, 3).reshape(len(inputs), -1) + bias
+        odds = np.exp(values - values.max(axis=1, keepdims=True))[: len(rows)]
         shares: Array = odds / odds.sum(axis=1, keepdims=True)
         return shares
+
+
+def _in_strips(matrix: Array) -> Array:
+    return np.stack(np.hsplit(matrix.astype(np.float32), -(-matrix.shape[1] // _COLUMNS)))
 
 
 @cache

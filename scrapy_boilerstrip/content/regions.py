@@ -85,16 +85,16 @@ def _drop_own_text(box: Node, verdict: Verdict) -> None:
 
 def mark_headline(page: Page, boxes: Boxes, is_kept: Array) -> None:
     """Themes print the headline twice, or as a plain `div`."""
-    opening = [boxes.block_nodes[block] for block in np.flatnonzero(is_kept)[:8].tolist()]
+    kept = [boxes.block_nodes[block] for block in np.flatnonzero(is_kept)[:60].tolist()]
     seen = set()
-    for block in opening:
+    for block in kept:
         if block.tag == "h1" and not block.boxes:
             if block.text in seen:
                 block.dropped = Verdict("headline", "it repeats the headline")
             seen.add(block.text)
     title = page.title or ""
-    for block in () if seen else opening[:2]:
+    for block in () if seen else kept[:2]:
         is_title = block.text in title and 2 * len(block.text) > len(title) > 6
-        if is_title and block.tag == "div" and not block.boxes and len(opening) > 2:
+        if is_title and block.tag == "div" and not block.boxes and len(kept) > 2:
             block.tag = "h1"
             break

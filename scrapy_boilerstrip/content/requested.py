@@ -8,6 +8,9 @@ from ..options import ConvertOptions
 from ..page.page import Page
 from ..page.tree import Node, Verdict
 
+# The first of the content selectors that matches, with its matches.
+Requested = tuple[str, list[Node]]
+
 
 def drop_requested(page: Page, options: ConvertOptions) -> None:
     for selector in options.css_selectors_to_remove:
@@ -38,16 +41,17 @@ def _drop_links_by_text(page: Page, phrases: Sequence[str]) -> None:
                 node.dropped = Verdict("link_text_content_to_remove", f"its text has {phrase!r}")
 
 
-def requested_content(page: Page, selectors: Sequence[str]) -> tuple[str, list[Node]] | None:
-    """The first selector that matches, with its matches."""
+def requested_content(page: Page, selectors: Sequence[str]) -> Requested | None:
     for selector in selectors:
-        nodes = []
-        for element in page.elements(selector):
-            around = map(page.by_element.get, (element, *element.iterancestors()))
-            nodes.append(next(filter(None, around)))  # inside a code block there are no nodes
-        if nodes:
+        if nodes := matches_of(page, selector):
             return selector, outermost(nodes)
     return None
+
+
+def matches_of(page: Page, selector: str) -> list[Node]:
+    """A match inside a code block, which has no nodes, stands for the whole block."""
+    around = ((element, *element.iterancestors()) for element in page.elements(selector))
+    return [next(filter(None, map(page.by_element.get, elements))) for elements in around]
 
 
 def outermost(nodes: Iterable[Node]) -> list[Node]:

@@ -24,9 +24,9 @@ class Slot(NamedTuple):
     """A `profile.SLOT` record as plain numbers."""
 
     pages: float
-    voters: int
-    vote: float
-    dissent: float
+    # For plain text and for links: the vote and the dissent, or None if too few pages voted.
+    votes: tuple[tuple[float, float] | None, ...]
+    best_vote: float
     kept: float
     largest: int
     selector: str | None
@@ -53,16 +53,18 @@ class SiteKnowledge:
         return {
             key: Slot(
                 pages / WHOLE,
-                voters,
-                vote / WHOLE,
-                dissent / WHOLE,
+                tuple(
+                    (vote[kind] / WHOLE, dissent[kind] / WHOLE) if voters[kind] > 1 else None
+                    for kind in (0, 1)
+                ),
+                max(vote) / WHOLE,
                 kept / WHOLE,
                 0 if key in self.withdrawn else largest,
                 self._selectors.get(selector),
                 traits[2] > _FIXED,
             )
-            for key, pages, traits, voters, vote, dissent, kept, largest, selector in (
-                self._records[:-1].tolist()
+            for key, pages, traits, voters, vote, dissent, kept, largest, selector in zip(
+                *(self._records[name][:-1].tolist() for name in SLOT.names or ()), strict=True
             )
         }
 
@@ -98,9 +100,10 @@ class SiteKnowledge:
         return self._records[np.where(self._records["key"][places] == slots, places, -1)]
 
     @staticmethod
-    def votes_of(records: Array) -> tuple[Array, Array]:
-        """`Slot.vote` and `Slot.is_fixed`, for many records."""
-        return records["vote"] / WHOLE, records["traits"][:, 2] > _FIXED
+    def is_fixed(records: Array) -> Array:
+        """`Slot.is_fixed`, for many records."""
+        found: Array = records["traits"][:, 2] > _FIXED
+        return found
 
     def slot_under(self, outer: int, tag: str, attrs: Mapping[str, str]) -> int:
         """A slot is the path of a block's tags, with the names that recur across the site."""
@@ -108,10 +111,7 @@ class SiteKnowledge:
         step = self._steps.get(key)
         if step is None:
             names = [] if tag in ("html", "body") else names_of(attrs)
-            if self.removals.profile is None:  # then slots only tell which boxes are alike
-                names = [name for name in names if name[0] == "."][:1]
-            else:
-                names = [name for name in names if fingerprint(name) in self._names]
+            names = [name for name in names if fingerprint(name) in self._names]
             step = f"/{tag}{''.join(names[:_NAMES_IN_STEP])}".encode(errors="replace")
             if len(self._steps) < _MOST_STEPS:
                 self._steps[key] = step
@@ -119,9 +119,16 @@ class SiteKnowledge:
 
     def assign_slots(self, boxes: Iterable[Node]) -> None:
         """For boxes in document order. An inline element around blocks adds no step."""
+        has_profile = self.removals.profile is not None
         for box in boxes:
-            outer = box.parent.slot if box.parent else 0
-            box.slot = self.slot_under(outer, box.tag, box.attrs) if box.tag in BLOCKS else outer
+            outer, tag = box.parent.slot if box.parent else 0, box.tag
+            if tag not in BLOCKS:
+                box.slot = outer
+            elif has_profile:
+                box.slot = self.slot_under(outer, tag, box.attrs)
+            else:  # then slots only tell which boxes are alike
+                first_class = box.attrs.get("class", "").partition(" ")[0]
+                box.slot = crc32(f"/{tag}.{first_class}".encode(), outer)
 
 
 def names_of(attrs: Mapping[str, str]) -> list[str]:

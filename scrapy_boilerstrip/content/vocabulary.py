@@ -113,3 +113,13 @@ _BOILERPLATE_BITS = sum(1 << list(NAMES).index(group) for group in _BOILERPLATE_
 def is_named_like_boilerplate(box: Node) -> bool:
     names = f"{box.tag} {box.attrs.get('class', '')} {box.attrs.get('id', '')}"
     return bool(name_bits(names) & _BOILERPLATE_BITS)
+
+
+_MENU_BITS = sum(1 << list(NAMES).index(group) for group in ("menu", "footer"))
+
+
+def is_named_like_menu(node: Node) -> bool:
+    if node.tag in ("nav", "header", "footer"):
+        return True
+    names = node.attrs.get("class") if node.tag not in ("html", "body") else None
+    return bool(names and name_bits(names) & _MENU_BITS)

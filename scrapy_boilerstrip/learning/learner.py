@@ -6,14 +6,17 @@ from dataclasses import replace
 
 from ..browser import open_page, show
 from ..content.measures import Measures
+from ..content.menus import is_long_menu
 from ..deadline import time_limit
 from ..errors import BoilerstripError, PageError, TooFewPagesError
 from ..gc_pause import gc_paused
 from ..options import LearnOptions, given_or_default
 from ..page.page import Page
 from ..page.source import PageOrPair, pairs, read
+from ..profile import Profile
 from ..removals import Removals, learned_mark
-from .sample import Sample, with_slots
+from .constants import with_constants
+from .sample import Sample
 from .selectors import SelectorFinder
 from .snippets import snippets
 from .votes import Votes
@@ -36,7 +39,7 @@ def learn_around(
             try:
                 with gc_paused(), time_limit(options.timeout):
                     readable = stack.enter_context(
-                        open_page(read(page, url, options), options.max_depth)
+                        open_page(read(page, url, options), options.max_depth, None, is_long_menu)
                     )
                     show(readable)
                 parsed.append(readable)
@@ -59,11 +62,14 @@ def _learn(pages: Sequence[Page], options: LearnOptions) -> Removals:
     if sample.size < 2:
         return Removals()  # copies of one page say nothing about what recurs
     votes = Votes(sample)
-    finder = SelectorFinder(votes, [measured[measures] for measures in sample.pages], options)
+    pages = [measured[measures] for measures in sample.pages]
+    finder = SelectorFinder(votes, pages, options)
     to_remove, of_content = finder.to_remove(), finder.of_content()
     votes.keep_unlisted_sentences()
+    profile = replace(sample.removals.profile or Profile(), slots=votes.records.tobytes())
     return replace(
-        with_slots(sample.removals, votes.records),
+        sample.removals,
+        profile=with_constants(profile, pages, votes),
         css_selectors_to_remove=to_remove,
         html_to_remove=snippets(votes, options),
         content_selectors=of_content,

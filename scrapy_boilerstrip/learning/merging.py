@@ -12,7 +12,8 @@ _MOST_SELECTORS = 500
 _MOST_RECURRING = 15_000
 
 
-def merged(old: Removals, new: Removals) -> Removals:
+def merged(old: Removals, new: Removals, *, is_outdated: bool = False) -> Removals:
+    """`is_outdated`: the old ones may be of an earlier design, so the new win where both speak."""
     selectors = {*old.css_selectors_to_remove, *new.css_selectors_to_remove}
     recurring = old.recurring_text | new.recurring_text
     if len(selectors) > _MOST_SELECTORS or len(recurring) > _MOST_RECURRING:
@@ -25,7 +26,9 @@ def merged(old: Removals, new: Removals) -> Removals:
         max(before.pages, after.pages),
         names.tobytes(),
         as_bytes(shares).tobytes(),
-        _merged_slots(before, after),
+        _replaced_slots(before, after) if is_outdated else _merged_slots(before, after),
+        after.site_name or before.site_name,
+        before.constant_dates | after.constant_dates,
     )
     return Removals(
         css_selectors_to_remove=sorted(selectors),
@@ -44,7 +47,12 @@ def _merged_slots(before: Profile, after: Profile) -> bytes:
     _, ours, theirs = np.intersect1d(old["key"], new["key"], return_indices=True)
     has_votes = (old["voters"][ours] > 1) & (new["voters"][theirs] > 1)
     gap = abs(old["vote"][ours].astype(int) - new["vote"][theirs])
-    old["voters"][ours[has_votes & (gap > WHOLE // 2)]] = 0
+    old["voters"][ours] *= ~(has_votes & (gap > WHOLE // 2))
     old["largest"][ours[new["kept"][theirs] > 0]] = 0
     old["kept"][ours] = (old["kept"][ours].astype(int) + new["kept"][theirs] + 1) // 2
     return np.sort(np.concatenate((old, np.delete(new, theirs))), order="key").tobytes()
+
+
+def _replaced_slots(before: Profile, after: Profile) -> bytes:
+    records = np.frombuffer(after.slots + before.slots, SLOT)
+    return records[np.unique(records["key"], return_index=True)[1]].tobytes()

@@ -96,13 +96,9 @@ class Sample:
         records = np.zeros(len(keys), SLOT)
         records["key"], records["pages"] = keys, as_bytes(counts / self.size)
         records["traits"] = as_bytes(np.column_stack(columns))
-        self.removals = with_slots(self.removals, records[_most_widespread(counts, _MOST_SLOTS)])
-
-
-def with_slots(removals: Removals, records: Array) -> Removals:
-    return replace(
-        removals, profile=replace(removals.profile or Profile(), slots=records.tobytes())
-    )
+        slots = records[_most_widespread(counts, _MOST_SLOTS)].tobytes()
+        profile = replace(self.removals.profile or Profile(), slots=slots)
+        self.removals = replace(self.removals, profile=profile)
 
 
 def as_bytes(shares: Array) -> Array:

@@ -7,7 +7,15 @@ import numpy as np
 
 from ..content import model
 from ..content.boxes import Array
-from ..content.chances import KEEP, SENTENCE, as_chance, smoothed, text_bytes, without_holes
+from ..content.chances import (
+    KEEP,
+    SENTENCE,
+    as_chance,
+    smoothed,
+    text_bytes,
+    votes_for,
+    without_holes,
+)
 from ..content.evidence import Evidence
 from ..profile import SLOT, WHOLE, Profile
 from .sample import Sample, as_bytes
@@ -56,7 +64,7 @@ class Votes:
             is_lost = is_sentence & ballot.is_between_kept & (ballot.chances < KEEP)
             is_lost &= ~is_listed[page.blocks] & ballot.evidence.own_recurs
             lost = ballot.rows[page.blocks[is_lost]]
-            records["vote"][lost[lost >= 0]] = WHOLE // 2
+            records["vote"][lost[lost >= 0], 0] = WHOLE // 2
             around = ballot.rows[(page.totals(is_lost) > 0) & (ballot.rows >= 0)]
             records["largest"][around] = 0
             records["kept"][around] = np.maximum(records["kept"][around], 1)
@@ -70,29 +78,37 @@ class Votes:
         )
 
     def _vote(self) -> None:
-        def means(values: list[Array]) -> tuple[Array, Array]:
-            total = voters = np.zeros(len(self.records))
-            for ballot, value in zip(self.ballots, values, strict=True):
-                page = ballot.evidence.page
-                rows = ballot.rows[page.blocks]
-                size = self._sums(rows, page.own_length)
-                mean = self._sums(rows, page.own_length * value) / np.maximum(size, 1)
-                total, voters = total + ballot.weight * mean, voters + ballot.weight * (size > 0)
-            return total / np.maximum(voters, 1e-6), voters
-
-        vote, voters = means([ballot.chances for ballot in self.ballots])
-        self.records["vote"] = as_bytes(vote)
-        self.records["voters"] = np.minimum(np.ceil(voters - 1e-6), WHOLE)
+        records = self.records
+        vote, voters = self._means([ballot.chances for ballot in self.ballots])
+        records["vote"], records["voters"] = (
+            as_bytes(vote),
+            np.minimum(np.ceil(voters - 1e-6), WHOLE),
+        )
         dissent = []
         for ballot in self.ballots:
             rows = ballot.rows[ballot.evidence.page.blocks]
-            has_vote = (rows >= 0) & (self.records["voters"][rows] > 1)
-            voted = np.where(has_vote, self.records["vote"][rows] / WHOLE, ballot.chances)
-            dissent.append(
-                ((voted >= KEEP) != (ballot.chances >= KEEP)) * abs(voted - ballot.chances)
-            )
+            voted, has_vote = votes_for(records[rows], ballot.evidence.own_is_link)
+            voted = np.where(has_vote & (rows >= 0), voted, ballot.chances)
+            differs = (voted >= KEEP) != (ballot.chances >= KEEP)
+            dissent.append(differs * abs(voted - ballot.chances))
             ballot.chances = voted
-        self.records["dissent"] = as_bytes(means(dissent)[0])
+        records["dissent"] = as_bytes(self._means(dissent)[0])
+
+    def _means(self, values: list[Array]) -> tuple[Array, Array]:
+        """For each slot and kind of text: the mean over pages, and the weight of those pages."""
+        total = voters = np.zeros((len(self.records), 2))
+        for ballot, value in zip(self.ballots, values, strict=True):
+            page, is_link = ballot.evidence.page, ballot.evidence.own_is_link
+            rows, sizes = (
+                ballot.rows[page.blocks],
+                [page.own_length * k for k in (~is_link, is_link)],
+            )
+            size = np.column_stack([self._sums(rows, own) for own in sizes])
+            mean = np.column_stack([self._sums(rows, own * value) for own in sizes]) / np.maximum(
+                size, 1
+            )
+            total, voters = total + ballot.weight * mean, voters + ballot.weight * (size > 0)
+        return total / np.maximum(voters, 1e-6), voters
 
     def _describe_regions(self) -> None:
         records = self.records
@@ -111,7 +127,9 @@ class Votes:
             for row in (is_sure & ~is_sure[page.parent] & is_worth).nonzero()[0].tolist():
                 record = records[ballot.rows[row]]
                 record["largest"] = max(record["largest"], text_bytes(page.nodes[row]))
-                if not record["voters"]:  # `explain` shows this for a region that was not read
+                if not record[
+                    "voters"
+                ].any():  # `explain` shows this for a region that was not read
                     record["vote"] = as_bytes(ballot.chances[page.first_block[row]])
 
     def _sums(self, rows: Array, values: Array) -> Array:

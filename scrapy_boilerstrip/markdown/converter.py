@@ -8,6 +8,7 @@ from bs4.element import NavigableString, Tag
 from markdownify import MarkdownConverter as BaseConverter
 
 from ..deadline import check_deadline
+from ..page.tree import BLOCKS
 from .escaping import ready_for_markdown
 from .syntax import code_span, fenced, list_items, quoted
 
@@ -113,7 +114,9 @@ class MarkdownConverter(BaseConverter):
         bullet = [*bullets, "+" if bullets[0] != "+" else "-"][is_second]
         items = text.removesuffix(_END_OF_ITEM).split(_END_OF_ITEM)
         text = list_items(items, start if el.name == "ol" else None, bullet, is_second)
-        follows_text = "li" in parent_tags and isinstance(el.previous_sibling, NavigableString)
+        previous = el.previous_sibling
+        is_inline = previous is not None and getattr(previous, "name", None) not in BLOCKS
+        follows_text = is_inline and el.parent is not None and el.parent.name == "li"
         return ("\n" if follows_text and start == 1 else "\n\n") + text + "\n\n"
 
     convert_ol = convert_ul

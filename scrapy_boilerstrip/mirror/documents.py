@@ -2,10 +2,18 @@
 
 import json
 import re
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from hashlib import sha256
+from typing import Self
+
+from ..result import METADATA_FIELDS, ConvertResult
+from .anchors import anchor_table
+from .names import url_key
 
 # What YAML cannot hold bare, and what a Markdown reader without front matter would act on.
 _UNSAFE = re.compile(r"[<`\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]|(?<=\])\(")
+OPTIONAL_FIELDS = (*METADATA_FIELDS, "content_hash")
 
 
 @dataclass(frozen=True)
@@ -16,19 +24,53 @@ class Document:
     lang: str | None = None
     description: str | None = None
     canonical_url: str | None = None
+    metadata: Mapping[str, object] = field(default_factory=dict)  # more for the front matter
     aliases: tuple[str, ...] = ()  # URLs that redirect to it
+    anchors: str = ""  # see `anchor_table`
+    site_name: str | None = None
+
+    @classmethod
+    def of(cls, result: ConvertResult, fields: Iterable[str], aliases: Iterable[str] = ()) -> Self:
+        """Those of `fields` that are optional go into the front matter."""
+        return cls(
+            result.url or "",
+            result.content,
+            result.title,
+            result.lang,
+            description_of(result),
+            result.canonical_url,
+            {name: getattr(result, name) for name in OPTIONAL_FIELDS if name in fields},
+            tuple(aliases),
+            anchor_table(result),
+            result.site_name,
+        )
 
     def text(self) -> str:
+        optional = {name: getattr(self, name) for name in ("lang", "description", "canonical_url")}
         fields = {"url": self.url, "title": self.title or ""}
-        for name in ("lang", "description", "canonical_url"):
-            if value := getattr(self, name):
-                fields[name] = value
-        head = "".join(f"{name}: {_quoted(str(value))}\n" for name, value in fields.items())
+        fields |= {name: value for name, value in {**optional, **self.metadata}.items() if value}
+        head = "".join(f"{name}: {_quoted(value)}\n" for name, value in fields.items())
         return f"---\n{head}---\n\n{self.markdown}\n"
 
 
-def _quoted(value: str) -> str:
-    """A JSON string is a YAML string too, and never reads as a number, a date or a tag."""
+def description_of(result: ConvertResult) -> str | None:
+    return result.meta.get("description") or result.meta.get("og:description")
+
+
+def content_digest(url: str, title: str | None, markdown: str) -> str:
+    """The same for one page under several URLs. Its links to its own sections are left out."""
+    own = url.partition("#")[0]
+    text = markdown.replace(f"]({own}#", "](#") or own
+    host = url_key(url).split("/")[2:3]
+    return digest(f"{host}\n{title}\n{text}".encode(errors="replace"))
+
+
+def digest(data: bytes) -> str:
+    return sha256(data.replace(b"\r\n", b"\n")).hexdigest()[:32]  # git may change line ends
+
+
+def _quoted(value: object) -> str:
+    """JSON is YAML too, and a JSON string never reads as a number, a date or a tag."""
     return _UNSAFE.sub(
         lambda match: f"\\u{ord(match[0]):04x}", json.dumps(value, ensure_ascii=False)
     )

@@ -1,46 +1,47 @@
-"""A folder with a file for each page. It never touches a file that it did not write."""
+"""A folder with a file for each page, links between them, and an index."""
 
 import logging
 import posixpath
-import zlib
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
-from hashlib import sha256
+from functools import cache, lru_cache
 from pathlib import Path
-from urllib.parse import quote
+from urllib.parse import quote, unquote
 
-from w3lib.url import canonicalize_url
-
-from ..files import write_atomically
-from .documents import Document
-from .index import llms_txt
+from .anchors import read_anchor_table
+from .documents import Document, content_digest
+from .files import OwnFiles
+from .index import heading_of, llms_txt
 from .links import with_links
-from .manifest import Entry, Manifest
-from .names import file_names, folded
+from .manifest import Entry
+from .names import file_names, folded, url_key
+from .spool import Spool
 
 logger = logging.getLogger(__name__)
-_INDEX = "llms.txt"
 
 
 class Mirror:
-    def __init__(self, folder: Path, *, local_links: bool, resumes: bool) -> None:
+    def __init__(
+        self, folder: Path, *, local_links: bool, resumes: bool, llms_full: bool = False
+    ) -> None:
         """`resumes`: the pages that the folder has may be of this very crawl."""
-        self._resumes = resumes
-        folder.mkdir(parents=True, exist_ok=True)
-        self._folder = folder.resolve()
-        self._local_links = local_links
-        self._manifest = Manifest(folder)
-        self._entries = self._manifest.entries
-        for entry in self._pages():
-            if not (self._folder / entry.file).exists():
-                del self._entries[entry.url]
-        self._taken = {folded(entry.file) for entry in self._entries.values()}
-        self._old_contents = {entry.content for entry in self._pages()}
+        self._resumes, self._local_links, self._llms_full = resumes, local_links, llms_full
+        self._files = OwnFiles(folder)
+        self._manifest = self._files.manifest
+        self.entries = self._manifest.entries
+        self.earlier = {entry.url: entry.content for entry in self.pages()}  # before this crawl
+        for entry in [entry for entry in self.entries.values() if entry.file and not entry.same_as]:
+            if not (self._files.folder / entry.file).exists():
+                del self.entries[entry.url]
+        self._taken = {folded(entry.file) for entry in self.entries.values()}
+        self._old_contents = {entry.content for entry in self.pages()}
         self._seen: set[str] = set()
         self._owners: dict[str, str] = {}  # the URL whose file has each content, in this run
         self._undecided: list[Document] = []
-        # The packed text of pages that link to a URL which may yet get a file of its own.
-        self._via_aliases: dict[str, bytes] = {}
+        # Each page of this run with absolute links, as their targets may yet get or lose a file.
+        self._spool = Spool()
+        self._originals: dict[str, tuple[int, int]] = {}
+        self._anchors = lru_cache(maxsize=512)(read_anchor_table)
 
     def add(self, document: Document) -> None:
         key = url_key(document.url)
@@ -49,7 +50,7 @@ class Mirror:
         if key in self._seen:
             return
         self._seen.add(key)
-        known, content = self._entries.get(key), _content_digest(document)
+        known, content = self.entries.get(key), _content_of(document)
         has_file = known is not None and bool(known.file)
         # Which URL of a page has the file must not depend on which comes first in a rerun.
         if (
@@ -61,112 +62,135 @@ class Mirror:
         else:
             self._place(document)
 
-    def close(self, redirects: Mapping[str, str]) -> None:
-        earlier = {entry.content: entry.url for entry in self._pages()}
+    def add_file(self, key: str, name: str, data: bytes) -> None:
+        """A file that is no page: an index under its own name, or an image under its URL."""
+        entry = self.entries.get(key) or Entry(key, name, kind="other")
+        if not self._files.write(entry, data):
+            logger.warning(
+                "%s is not ours, so it is left as it is", self._files.folder / entry.file
+            )
+
+    def settle(self, redirects: Mapping[str, str]) -> None:
+        """Once all pages are there: decides which of a page's URLs has its file."""
+        earlier = {entry.content: entry.url for entry in self.pages()}
         for document in self._undecided:
-            content, known = _content_digest(document), self._entries.get(url_key(document.url))
+            content, known = _content_of(document), self.entries.get(url_key(document.url))
             # Otherwise the page has moved, and the file under its old URL is stale.
-            if content in earlier and (
-                self._resumes or (known and known.same_as == earlier[content])
-            ):
+            is_known_alias = known and known.same_as == earlier.get(content)
+            if content in earlier and (self._resumes or is_known_alias):
                 self._owners.setdefault(content, earlier[content])
             self._place(document)
+        self._undecided.clear()
         for alias, target in redirects.items():
-            if url_key(target) in self._entries:
+            if url_key(target) in self.entries:
                 self._record_redirect(url_key(alias), url_key(target))
-        if self._local_links:
-            for entry in self._pages():
-                self._relink(entry)
-        if pages := self._pages():
-            index = self._entries.get(_INDEX) or Entry(_INDEX, _INDEX)
-            if not self._write(index, llms_txt(pages)):
-                logger.warning("%s is not ours, so it is left as it is", self._folder / _INDEX)
-        self._manifest.compact()
 
-    def _pages(self) -> list[Entry]:
-        entries = self._entries.values()
-        return [e for e in entries if e.file and not e.same_as and e.url != _INDEX]
+    def remove(self, key: str, same_as: str, *, prune: bool) -> bool:
+        """Takes a page out of the index and the links. True if its file was deleted."""
+        entry = self.entries.get(key)
+        if entry is None or not entry.file:
+            return False
+        entry = replace(entry, kind="removed", same_as=same_as)
+        is_deleted = prune and self._files.delete(entry)
+        if prune and not is_deleted:
+            logger.warning("%s has been edited, so it is kept", self._files.folder / entry.file)
+        self._manifest.record(Entry(key, same_as=same_as) if is_deleted else entry)
+        return is_deleted
+
+    def close(self) -> None:
+        try:
+            for entry in self.pages() if self._local_links else ():
+                if (text := self._text_of(entry)) is not None:
+                    self._files.write(entry, self._linked(text, entry))
+            if pages := self.pages():
+                self.add_file("llms.txt", "llms.txt", llms_txt(pages).encode(errors="replace"))
+            if pages and self._llms_full:
+                self.add_file("llms-full.txt", "llms-full.txt", self._all_in_one(pages))
+            self._manifest.compact()
+        finally:
+            self._spool.close()
+
+    def pages(self) -> list[Entry]:
+        return [entry for entry in self.entries.values() if entry.is_page]
 
     def _record_redirect(self, alias: str, target: str) -> None:
         if alias != target and alias not in self._seen:
-            self._manifest.record(replace(self._entries.get(alias) or Entry(alias), same_as=target))
+            self._manifest.record(replace(self.entries.get(alias) or Entry(alias), same_as=target))
 
     def _place(self, document: Document) -> None:
-        key, content = url_key(document.url), _content_digest(document)
-        known = self._entries.get(key) or Entry(key)
+        key, content = url_key(document.url), _content_of(document)
+        known = self.entries.get(key) or Entry(key)
         if not known.file and content in self._owners:
             self._manifest.record(Entry(key, same_as=self._owners[content]))
             return
-        title, description = str(document.title or ""), str(document.description or "")
-        entry = Entry(key, known.file, known.digest, content, title, description)
+        entry = replace(
+            known,
+            content=content,
+            title=str(document.title or ""),
+            description=str(document.description or ""),
+            site_name=document.site_name or "",
+            anchors=document.anchors,
+            same_as="",
+            kind="",
+        )
+        text = document.text()
+        if self._local_links:
+            self._originals[key] = self._spool.put(text.encode(errors="replace"))
         names = (name for name in file_names(key) if folded(name) not in self._taken)
-        while not (entry.file and self._write(entry, self._linked(document.text(), entry))):
+        if self._local_links and entry == known and self._files.read(entry) is not None:
+            self._owners.setdefault(content, key)
+            return  # it is as before, and its links are set once, at the end
+        while not (entry.file and self._files.write(entry, self._linked(text, entry))):
             if entry.file:
-                logger.warning("%s is not as we wrote it, so it is kept", self._folder / entry.file)
-            entry = replace(entry, file=next(names), digest="")
+                path = self._files.folder / entry.file
+                logger.warning("%s is not as we wrote it, so it is kept", path)
+            entry = replace(entry, file=next(names), digest="", next_digest="")
             self._taken.add(folded(entry.file))
         self._owners.setdefault(content, key)
 
-    def _write(self, entry: Entry, text: str) -> bool:
-        """False if something that is not ours is in the way."""
-        path, data = self._folder / entry.file, text.encode(errors="replace")
-        if not self._is_usable(path):
-            return False
-        present = _digest(path.read_bytes()) if path.exists() else None
-        if present not in (None, entry.digest, _digest(data)):
-            return False
-        if present != _digest(data):
-            write_atomically(path, data)
-        self._manifest.record(replace(entry, digest=_digest(data)))
-        return True
+    def _text_of(self, entry: Entry) -> str | None:
+        place = self._originals.get(entry.url)
+        data = self._spool.get(place) if place else self._files.read(entry)
+        return None if data is None else data.decode()
 
-    def _is_usable(self, path: Path) -> bool:
-        if path.is_symlink() or path.is_dir() or not path.resolve().is_relative_to(self._folder):
-            return False
-        return next(parent for parent in path.parents if parent.exists()).is_dir()
+    def _linked(self, text: str, entry: Entry) -> bytes:
+        folder = posixpath.dirname(entry.file)
 
-    def _relink(self, entry: Entry) -> None:
-        """Pages that were written early link to pages that had no file yet."""
-        path = self._folder / entry.file
-        if self._is_usable(path) and path.exists():
-            data = path.read_bytes()
-            if _digest(data) == entry.digest:
-                packed = self._via_aliases.get(entry.url)
-                text = (zlib.decompress(packed) if packed else data).decode()
-                self._write(entry, self._linked(text, entry))
+        @cache
+        def relative(file: str) -> str:
+            return quote(posixpath.relpath(f"/{file}", f"/{folder}"))
 
-    def _linked(self, text: str, entry: Entry) -> str:
         def local(url: str) -> str | None:
-            page, mark, fragment = url.partition("#")
-            target = self._entries.get(url_key(page))
-            for _ in range(2):  # a redirect may lead to another URL of a page
-                if target is not None and target.same_as:
-                    target = self._entries.get(target.same_as)
-                    if entry.url not in self._via_aliases:
-                        self._via_aliases[entry.url] = zlib.compress(text.encode(errors="replace"))
-            if target is None or not target.file:
+            page, _, fragment = url.partition("#")
+            is_route = fragment[:1] in ("/", "!")
+            target = self._target_of(url if is_route else page) if "://" in page else None
+            if target is None:
                 return None
-            relative = posixpath.relpath(f"/{target.file}", f"/{posixpath.dirname(entry.file)}")
-            return quote(relative) + mark + fragment
+            anchor = self._anchors(target.anchors).get(unquote(fragment)) if fragment else None
+            return relative(target.file) + (f"#{anchor}" if anchor else "")
 
-        return with_links(text, local) if self._local_links else text
+        return (with_links(text, local) if self._local_links else text).encode(errors="replace")
+
+    def _target_of(self, url: str) -> Entry | None:
+        target = self.entries.get(url_key(url))
+        for _ in range(2):  # a redirect may lead to another URL of a page
+            if target is not None and target.same_as:
+                target = self.entries.get(target.same_as)
+        return target if target and target.file and target.kind != "removed" else None
+
+    def _all_in_one(self, pages: list[Entry]) -> bytes:
+        texts = [f"{heading_of(pages)}\n"]
+        for entry in sorted(pages, key=lambda entry: entry.file):
+            if (data := self._files.read(entry)) is not None:
+                texts.append(with_links(data.decode(), _from_top(entry.file)))
+        return "\n".join(texts).encode()
 
 
-def url_key(url: str) -> str:
-    """A fragment stays only where it names a page of an app."""
-    try:
-        return canonicalize_url(url, keep_fragments="#/" in url or "#!" in url)
-    except ValueError:
-        return quote(url, safe="/", errors="replace")
+def _from_top(file: str) -> Callable[[str], str | None]:
+    """Makes the relative links of this file work from the top of the folder."""
+    folder = quote(posixpath.dirname(file))
+    return lambda url: None if ":" in url else posixpath.normpath(posixpath.join(folder, url))
 
 
-def _digest(data: bytes) -> str:
-    return sha256(data.replace(b"\r\n", b"\n")).hexdigest()[:32]  # git may change line ends
-
-
-def _content_digest(document: Document) -> str:
-    """A page's links to its own sections hold its URL, so that is left out."""
-    own = document.url.partition("#")[0]
-    text = document.markdown.replace(f"]({own}#", "](#") or own
-    host = url_key(document.url).split("/")[2:3]
-    return _digest(f"{host}\n{document.title}\n{text}".encode(errors="replace"))
+def _content_of(document: Document) -> str:
+    return content_digest(document.url, document.title, document.markdown)

@@ -1,29 +1,48 @@
 """`llms.txt`: the list of a mirror's pages, in the format of llmstxt.org."""
 
-from collections.abc import Iterable
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from itertools import groupby
 from urllib.parse import quote, urlsplit
 
 from ..cleanhtml.inline import escape_attribute
-from ..markdown.converter import MarkdownConverter
+from ..markdown.direct import render
+from ..metadata.names import constant_part
 from .manifest import Entry
 
 
 def llms_txt(entries: Iterable[Entry]) -> str:
     pages = sorted(entries, key=lambda entry: (_host(entry), entry.file))
-    home = min(pages, key=lambda e: (e.file.count("/"), not e.file.endswith("/index.md"), e.file))
-    html = [f"<h1>{_text(home.title or _host(home))}</h1>"]
-    if home.description.strip():
-        html.append(f"<blockquote><p>{_text(home.description)}</p></blockquote>")
+    lines = [heading_of(pages)]
     for host, group in groupby(pages, key=_host):
-        html.append(f"<h2>{_text(host)}</h2><ul>{''.join(map(_item, group))}</ul>")
-    return MarkdownConverter()("".join(html)) + "\n"
+        lines += ("", render(f"<h2>{_text(host)}</h2>"), "", *map(_item, group))
+    return "\n".join(lines) + "\n"
+
+
+def heading_of(pages: Sequence[Entry]) -> str:
+    """The parser of the llms-txt package fails on a file without a line under the summary."""
+    home = min(pages, key=lambda e: (e.file.count("/"), not e.file.endswith("/index.md"), e.file))
+    html = f"<h1>{_text(_site_name(pages)) or 'Pages'}</h1>"
+    if summary := _text(home.description):
+        html += f"<blockquote><p>{summary}</p></blockquote>"
+    return render(f"{html}<p>Each page is a Markdown file, without its site's boilerplate.</p>")
+
+
+def _site_name(pages: Sequence[Entry]) -> str:
+    hosts = sorted({_host(entry) for entry in pages})
+    if len(hosts) > 1:
+        return ", ".join(hosts[:3]) + " and more" * (len(hosts) > 3)
+    names = Counter(sorted(entry.site_name for entry in pages if entry.site_name)).most_common(1)
+    return names[0][0] if names else constant_part([entry.title for entry in pages]) or hosts[0]
 
 
 def _item(entry: Entry) -> str:
-    link = f'<a href="{quote(entry.file)}">{_text(entry.title) or _text(entry.url)}</a>'
-    notes = _text(entry.description)
-    return f"<li>{link}: {notes}</li>" if notes else f"<li>{link}</li>"
+    label = render(f'<p><a href="x">{_text(entry.title) or _text(entry.url)}</a></p>')[1:-4]
+    # That parser ends a title at the first bracket, even an escaped one.
+    label = re.sub(r"\\(.)", lambda m: f"&#{ord(m[1])};" if m[1] in "[]" else m[0], label)
+    notes = render(f"<p>x: {_text(entry.description)}</p>")[1:] if _text(entry.description) else ""
+    return f"- [{label}]({quote(entry.file)}){notes}"
 
 
 def _host(entry: Entry) -> str:

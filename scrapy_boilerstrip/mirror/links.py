@@ -8,7 +8,8 @@ _SYNTAX = re.compile(
     (?P<fence>`{3,})[^`\n]*\n.*?\n[ >]*(?P=fence)(?!`)
     |(?P<ticks>`+)[^\n]*?(?<!`)(?P=ticks)(?!`)
     |\\.
-    |\]\((?P<target>https?://(?:[^\s()]|\([^\s()]*\))*+)\)
+    |\A---\n(?:\w+:\ [^\n]*\n)+---\n
+    |\]\((?P<target>(?:[^\s()]|\([^\s()]*\))*+)\)
     """,
     re.VERBOSE | re.DOTALL,
 )

@@ -9,7 +9,7 @@ from ..errors import OptionError
 from ..files import write_atomically
 
 _NAME = ".boilerstrip.jsonl"
-_VERSION = 1
+_VERSION = 2
 
 
 @dataclass(frozen=True)
@@ -23,6 +23,14 @@ class Entry:
     title: str = ""
     description: str = ""
     same_as: str = ""
+    site_name: str = ""
+    anchors: str = ""  # see `anchor_table`
+    next_digest: str = ""  # of the file that is being written
+    kind: str = ""  # "removed" for a page that has left its site, "other" for what is no page
+
+    @property
+    def is_page(self) -> bool:
+        return bool(self.file and self.content) and not (self.kind or self.same_as)
 
 
 class Manifest:
@@ -43,7 +51,9 @@ class Manifest:
 
     def compact(self) -> None:
         lines = [json.dumps({"version": _VERSION})]
-        lines += (_line(entry) for _, entry in sorted(self.entries.items()))
+        lines += (
+            _line(entry) for _, entry in sorted(self.entries.items()) if entry.file or entry.same_as
+        )
         data = "".join(f"{line}\n" for line in lines).encode()
         if not self._path.exists() or self._path.read_bytes() != data:
             write_atomically(self._path, data)
@@ -54,7 +64,7 @@ class Manifest:
             fields = json.loads(line)
         if not isinstance(fields, dict):
             return
-        if fields.get("version", _VERSION) != _VERSION:
+        if fields.get("version", _VERSION) not in (1, _VERSION):
             raise OptionError(f"{self._path} is from a newer release: upgrade scrapy-boilerstrip")
         if all(isinstance(value, str) for value in fields.values()):
             with suppress(TypeError):

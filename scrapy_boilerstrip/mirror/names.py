@@ -3,10 +3,14 @@
 import re
 import unicodedata
 from collections.abc import Iterator
+from functools import lru_cache
 from hashlib import sha256
 from itertools import count
-from urllib.parse import unquote, urlsplit
+from urllib.parse import quote, unquote, urlsplit
 
+from w3lib.url import canonicalize_url
+
+_DEFAULT_PORTS = {"http": ":80", "https": ":443"}
 _RESERVED = re.compile(r"(?:con|prn|aux|nul|com\d|lpt\d)(?:\.|$)", re.IGNORECASE)
 _PAGE_SUFFIX = re.compile(r"(?<=.)\.x?html?$", re.IGNORECASE)
 # In bytes. File systems allow 255 for a name.
@@ -58,3 +62,19 @@ def _segments(url: str) -> list[str]:
     parts = urlsplit(url)
     host = parts.netloc.rpartition("@")[2].lower() or "local"
     return [host, *map(unquote, parts.path.removeprefix("/").split("/"))]
+
+
+@lru_cache(maxsize=16384)
+def url_key(url: str) -> str:
+    """One spelling for each page's URL. A fragment stays only where it names a page of an app."""
+    try:
+        return canonicalize_url(url, keep_fragments="#/" in url or "#!" in url)
+    except ValueError:
+        return quote(url, safe="/", errors="replace")
+
+
+def site_of(url: str) -> str:
+    """The host and port, without `www.`."""
+    parts = urlsplit(url)
+    host = parts.netloc.rpartition("@")[2].lower()
+    return host.removesuffix(_DEFAULT_PORTS.get(parts.scheme, "")).removeprefix("www.") or "local"

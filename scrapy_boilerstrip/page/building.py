@@ -34,6 +34,8 @@ _KINDS = {
 EarlyVerdict: TypeAlias = Callable[[Node, Node], Verdict | None]
 # Gives the tag that an element acts as, from the block around it and whether that has text yet.
 ShownTag: TypeAlias = Callable[[Node, Node, bool], str]
+# Asked of a list or a `nav`: whether to take it as one block of links, without nodes inside.
+Folds: TypeAlias = Callable[[Node], bool]
 # Elements with one of these are few, and are the only ones that `browser` has to look at.
 _NOTABLE = frozenset(
     "style hidden role aria-hidden aria-label aria-controls summary label heading header videoid "
@@ -48,6 +50,8 @@ class Built(NamedTuple):
     nodes: list[Node]  # in document order; the first is a box that stands for the document
     by_tag: defaultdict[str, list[Node]]
     by_class: defaultdict[str, list[Node]]  # by the whole attribute
+    by_id: dict[str, Node]  # the first with each
+    folded: list[Node]
     notable: list[Node]
     touching: list[tuple[Node, Node]]  # inline siblings with nothing between them
 
@@ -57,11 +61,14 @@ def build(
     max_depth: int,
     early_verdict: EarlyVerdict | None = None,
     shown_tag: ShownTag | None = None,
+    folds: Folds | None = None,
 ) -> Built:
     node = block = _document()
     nodes = [node]
     by_tag: defaultdict[str, list[Node]] = defaultdict(list)
     by_class: defaultdict[str, list[Node]] = defaultdict(list)
+    by_id: dict[str, Node] = {}
+    folded: list[Node] = []
     notable: list[Node] = []
     touching: list[tuple[Node, Node]] = []
     runs: list[str] = []  # the text of the current block
@@ -87,6 +94,8 @@ def build(
                     child.attrs = attrs = dict(items)
                     if "class" in attrs:
                         by_class[attrs["class"]].append(child)
+                    if "id" in attrs:
+                        by_id.setdefault(attrs["id"], child)
                     if not is_plain(attrs):
                         notable.append(child)
                         may_act_otherwise |= "role" in attrs or "style" in attrs
@@ -117,6 +126,9 @@ def build(
                     if len(stack) > max_depth:
                         raise _too_deep(max_depth)
                     node = child
+                    if folds and kind == _BLOCK and tag in ("ul", "nav") and folds(child):
+                        kind, link = _OPAQUE_BLOCK, child
+                        folded.append(child)
                     if kind < _UNSEEN:
                         text, children = element.text, iter(element)
                     else:
@@ -148,7 +160,7 @@ def build(
             if was_block and runs:
                 set_text(block, runs)
             if not stack or node.parent is None:
-                return Built(nodes, by_tag, by_class, notable, touching)
+                return Built(nodes, by_tag, by_class, by_id, folded, notable, touching)
             children, block, runs, link = stack.pop()
             text = node.element.tail if stack else None
             node = node.parent

@@ -11,7 +11,7 @@ from lxml import etree
 
 from ..css import select_elements
 from . import tree
-from .building import EarlyVerdict, ShownTag, build, is_navigation, set_text
+from .building import EarlyVerdict, Folds, ShownTag, build, is_navigation, set_text
 from .css import SimpleSelector, class_names
 from .json_ld import json_ld_scripts, parse_json_ld
 from .source import Source, document_roots
@@ -26,10 +26,12 @@ class Page:
         max_depth: int,
         early: EarlyVerdict | None = None,
         shown_tag: ShownTag | None = None,
+        folds: Folds | None = None,
     ) -> None:
         self.source = source
-        built = build(source.root, max_depth, early, shown_tag)
-        self.nodes, self.by_tag, self.by_class, self.notable, self.touching = built
+        built = build(source.root, max_depth, early, shown_tag, folds)
+        self.nodes, self.by_tag, self.by_class, self.by_id = built[:4]
+        self.folded, self.notable, self.touching = built[4:]
         self._outdated: set[Node] = set()
         self.document = self.nodes[0]
         # What the user's selectors removed. Code blocks and maths have no nodes inside.
@@ -79,7 +81,7 @@ class Page:
 
     @cached_property
     def json_ld_scripts(self) -> list[str]:
-        return json_ld_scripts(self.source.root)
+        return json_ld_scripts(self.source.root) if self.source.may_have(b"ld+json") else []
 
     @cached_property
     def json_ld(self) -> list[dict[str, Any]]:
@@ -88,10 +90,6 @@ class Page:
     @cached_property
     def boxes(self) -> list[Node]:
         return [node for node in self.nodes if node.is_box]
-
-    @cached_property
-    def by_id(self) -> dict[str, Node]:
-        return {node.attrs["id"]: node for node in reversed(self.nodes) if "id" in node.attrs}
 
     @cached_property
     def title(self) -> str | None:

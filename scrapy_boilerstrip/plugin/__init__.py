@@ -2,7 +2,7 @@
 
 from .addon import Addon
 from .extension import BoilerstripExtension
-from .feeds import MarkdownExporter, MarkdownFolderStorage
+from .feeds import ChunksExporter, MarkdownExporter, MarkdownFolderStorage
 from .items import MarkdownItem, markdown_of
 from .middlewares import HoldMiddleware, LearnMiddleware
 from .pipeline import MarkdownPipeline
@@ -10,6 +10,7 @@ from .pipeline import MarkdownPipeline
 __all__ = [
     "Addon",
     "BoilerstripExtension",
+    "ChunksExporter",
     "HoldMiddleware",
     "LearnMiddleware",
     "MarkdownExporter",

@@ -3,7 +3,7 @@
 from scrapy.settings import BaseSettings
 
 from .extension import BoilerstripExtension
-from .feeds import MarkdownExporter, MarkdownFolderStorage
+from .feeds import ChunksExporter, MarkdownExporter, MarkdownFolderStorage
 from .middlewares import HoldMiddleware, LearnMiddleware
 from .pipeline import MarkdownPipeline
 
@@ -16,7 +16,11 @@ _COMPONENTS = (
     ("ITEM_PIPELINES", MarkdownPipeline, 1),
 )
 _FEEDS: dict[str, dict[str, type]] = {
-    "FEED_EXPORTERS": {"markdown": MarkdownExporter, "md": MarkdownExporter},
+    "FEED_EXPORTERS": {
+        "markdown": MarkdownExporter,
+        "md": MarkdownExporter,
+        "chunks": ChunksExporter,
+    },
     "FEED_STORAGES": {"mddir": MarkdownFolderStorage},
 }
 

@@ -1,21 +1,23 @@
 """The Processor of a crawl: options that differ by site and request, and worker processes."""
 
-from collections.abc import Mapping
-from concurrent.futures import Future
+from collections.abc import Callable, Mapping
 from dataclasses import fields, replace
 from functools import partial
+from typing import Any
 
 from scrapy.http import TextResponse
 
 from .. import checks
 from ..conversion import Conversion
-from ..errors import BoilerstripError, OptionError
+from ..errors import OptionError
 from ..notices import Event
 from ..options import ConvertOptions
+from ..removals import Removals
 from ..service.audit import AuditEntry
 from ..service.processor import Processor
 from ..service.statistics import StatsCollector
 from ..service.workers import WorkerPool
+from .scrapy_compat import outcome_of
 from .settings import Config
 from .sites.site import Site
 
@@ -35,25 +37,25 @@ class CrawlProcessor(Processor):
         self.counts = self._counts
         self.pool = WorkerPool(config.crawl.workers) if config.crawl.workers else None
 
-    def start(self, response: TextResponse, site: Site) -> Future[Conversion]:
-        """Without workers, the future is done when this returns."""
+    async def convert(self, response: TextResponse, site: Site) -> Conversion:
         self.counts.add("cache/misses" if site.removals is None else "cache/hits")
-        future: Future[Conversion] = Future()
-        try:
-            options = self.options_for(response, site)
-            if self.pool is not None:
-                return self.pool.submit(partial(self._convert, response, None, options, self.pool))
-            future.set_result(self._convert(response, None, options, None))
-        except BoilerstripError as error:
-            future.set_exception(error)
-        return future
+        return await self._run(self._convert, response, self.options_for(response, site))
+
+    async def trial(self, response: TextResponse, options: ConvertOptions) -> Conversion:
+        """A conversion that is not counted, unless `count` is called with it."""
+        return await self._run(self._cached, response, options)
+
+    def count(self, conversion: Conversion, options: ConvertOptions, seconds: float) -> None:
+        self._count(conversion, options, seconds)
+
+    async def _run(
+        self, method: Callable[..., Conversion], response: TextResponse, options: ConvertOptions
+    ) -> Conversion:
+        job = partial(method, response, None, options, self.pool)
+        return job() if self.pool is None else await outcome_of(self.pool.submit(job))
 
     def options_for(self, response: TextResponse, site: Site) -> ConvertOptions:
-        options = replace(
-            self._options,
-            removals=site.removals,
-            content_selectors=self._selectors_for(site.name) or self._options.content_selectors,
-        )
+        options = replace(self._options, removals=site.removals, **self._selectors_for(site.name))
         changes = response.request.meta.get("boilerstrip") if response.request else None
         if changes is None or changes is True:
             return options
@@ -65,24 +67,21 @@ class CrawlProcessor(Processor):
             self.counts.add("errors")
             raise error.at('meta["boilerstrip"]') from None
 
-    def audit_learned(self, site: Site) -> None:
-        if site.record is not None:
-            selectors = len(site.record.removals.css_selectors_to_remove)
-            self._write(
-                AuditEntry(
-                    event=Event.LEARNED.value,
-                    message=f"learned {site.name} from {site.record.pages} pages",
-                    details={"site": site.name, "pages": site.record.pages, "selectors": selectors},
-                )
-            )
+    def audit_learned(self, site: str, removals: Removals, pages: int) -> None:
+        details = {"site": site, "pages": pages, "selectors": len(removals.css_selectors_to_remove)}
+        message = f"learned {site} from {pages} pages"
+        self._write(AuditEntry(event=Event.LEARNED.value, message=message, details=details))
 
     def close(self) -> None:
         if self.pool is not None:
             self.pool.close()
         super().close()
 
-    def _selectors_for(self, site: str) -> tuple[str, ...] | None:
-        """Those of the site itself, else of its host, else of the nearest domain above."""
+    def _selectors_for(self, site: str) -> dict[str, Any]:
+        """For each option, those of the site itself, else of its host or the nearest domain above."""
         labels = site.rpartition(":")[0].split(".") if ":" in site else site.split(".")
-        names = [site, *(".".join(labels[start:]) for start in range(len(labels)))]
-        return next((self._by_domain[name] for name in names if name in self._by_domain), None)
+        names = [*(".".join(labels[start:]) for start in reversed(range(len(labels)))), site]
+        by_option = self._by_domain.items()
+        return {
+            option: found[name] for option, found in by_option for name in names if name in found
+        }

@@ -1,45 +1,68 @@
 """The extension, which holds all that the components of one crawl share."""
 
+import json
 from collections.abc import Hashable
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
 from typing import Self
+from weakref import WeakValueDictionary
 
 from cachetools import LRUCache
-from scrapy import Request, signals
+from scrapy import Request, Spider, signals
 from scrapy.crawler import Crawler
 from scrapy.exceptions import NotConfigured
 
-from ..mirror.documents import Document
+from ..files import write_atomically
+from ..mirror.folder import Mirror
+from ..mirror.names import url_key
+from ..removals import Removals
+from ..result import ConvertResult
+from ..review import Review
 from ..service.statistics import Statistics
 from .close_limits import has_item_limits
 from .crawl_processor import CrawlProcessor
 from .item_sources import ItemSources
+from .nightly.history import History
 from .settings import read_config
 from .sites.lifecycle import SiteLifecycle
+from .write_errors import WriteErrors
 
-# More than can be between the pipeline and the feeds at one time.
-_RECENT_PAGES = 8000
 _MOST_REDIRECTS = 20_000
+
+
+@dataclass
+class ConvertedPage:
+    result: ConvertResult
+    aliases: tuple[str, ...]  # URLs that redirect to it
 
 
 class BoilerstripExtension:
     """A `StatsProvider` over Scrapy's stats. Its cache is that of each site's Removals."""
 
     def __init__(self, crawler: Crawler) -> None:
-        self.config = read_config(crawler.settings)
-        if not self.config.crawl.enabled:
+        self.config = config = read_config(crawler.settings)
+        if not config.crawl.enabled:
             raise NotConfigured
         assert crawler.stats is not None
-        self.processor = CrawlProcessor(self.config, crawler.stats)
+        self.processor = CrawlProcessor(config, crawler.stats)
         self.counts = self.processor.counts
         # While a worker learns, downloads go on and no item comes out, which such limits notice.
         pool = None if has_item_limits(crawler.settings) else self.processor.pool
-        self.sites = SiteLifecycle(self.config, self.counts, pool, self.processor.audit_learned)
+        self.sites = SiteLifecycle(config, self.counts, pool, self._on_learned)
+        self.history = (
+            History(crawler, config, self.processor, config.history) if config.history else None
+        )
+        self.review = Review() if config.review else None
         self.item_sources = ItemSources()
-        # For the feeds: what front matter needs and items may lack, without the Markdown.
-        self.recent_pages: LRUCache[Hashable, Document] = LRUCache(_RECENT_PAGES)
+        # For the feeds, which need more of a page than its item has. It lives as its response does.
+        self.converted_pages: WeakValueDictionary[Hashable, ConvertedPage] = WeakValueDictionary()
+        self._mirrors: dict[Path, Mirror] = {}
+        self._resumes = bool(crawler.settings.get("JOBDIR"))
         # Redirects to pages that were crawled already: no item ever tells of those.
         self.redirects: LRUCache[str, str] = LRUCache(_MOST_REDIRECTS)
         crawler.signals.connect(self._note_redirect, signals.request_dropped)
+        crawler.signals.connect(self._open_folder_feeds, signals.spider_opened)
         crawler.signals.connect(self._close, signals.spider_closed)
 
     @classmethod
@@ -55,14 +78,75 @@ class BoilerstripExtension:
     def clear_cache(self) -> None:
         self.sites.cache.clear()
 
+    def mirror(self, folder: Path, *, local_links: bool, llms_full: bool) -> Mirror:
+        """A folder feed's mirror. It is closed here, after the history has made its report."""
+        if folder not in self._mirrors:
+            self._mirrors[folder] = Mirror(
+                folder, local_links=local_links, llms_full=llms_full, resumes=self._resumes
+            )
+            if self.history is not None:
+                self.history.follow(self._mirrors[folder])
+        return self._mirrors[folder]
+
+    def _open_folder_feeds(self, spider: Spider) -> None:
+        """The history must know the folder even if no item arrives, as when all pages are gone."""
+        feeds = spider.settings.getdict("FEEDS") if self.history else {}
+        for uri, feed in feeds.items():
+            if str(uri).startswith("mddir:"):
+                options = {**feed, **feed.get("item_export_kwargs", {})}
+                with suppress(
+                    KeyError, ValueError, TypeError, OSError
+                ):  # it opens with its first item
+                    path = folder_of(str(uri) % ({"name": spider.name} | vars(spider)))
+                    self.mirror(
+                        path,
+                        local_links=bool(options.get("local_links")),
+                        llms_full=bool(options.get("llms_full")),
+                    )
+
+    def _on_learned(self, site: str, removals: Removals, pages: int) -> None:
+        self.processor.audit_learned(site, removals, pages)
+        if self.history is not None:
+            with self.history.guarded():
+                self.history.conversions.editions.note_learned(site, removals)
+
     def _note_redirect(self, request: Request) -> None:
         self.redirects.update(dict.fromkeys(request.meta.get("redirect_urls", ()), request.url))
 
-    async def _close(self) -> None:
+    async def _close(self, reason: str) -> None:
         try:
             await self.sites.close()
         finally:
             self.processor.close()
+            self._write_last_files(reason)
+
+    def _write_last_files(self, reason: str) -> None:
+        errors = WriteErrors(self.counts.add)
+        failed = self.history.visits.errors if self.history else {}
+        for mirror in self._mirrors.values():
+            with errors.caught("a folder feed"):
+                mirror.settle(
+                    {a: to for a, to in self.redirects.items() if url_key(a) not in failed}
+                )
+        if self.history is not None:
+            self.history.report(reason)
+            self.history.database.close()
+        for mirror in self._mirrors.values():
+            with errors.caught("a folder feed"):
+                mirror.close()
+        if self.review is not None and self.config.review is not None:
+            lines = (
+                json.dumps(page._asdict(), ensure_ascii=False) for page in self.review.suspects()
+            )
+            with errors.caught(self.config.review):
+                write_atomically(
+                    self.config.review,
+                    "".join(f"{line}\n" for line in lines).encode(errors="replace"),
+                )
+
+
+def folder_of(uri: str) -> Path:
+    return Path(uri.partition(":")[2].removeprefix("//")).expanduser()
 
 
 def extension_of(crawler: Crawler) -> BoilerstripExtension:

@@ -1,8 +1,6 @@
-"""Markdown feeds: one file for the crawl, or with `mddir:` a file for each page."""
+"""The feeds: Markdown in one file or, with `mddir:`, in a file for each page; and chunks."""
 
-import logging
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from dataclasses import replace
 from io import BytesIO
 from pathlib import Path
@@ -13,38 +11,23 @@ from scrapy import Spider
 from scrapy.crawler import Crawler
 from scrapy.exporters import BaseItemExporter
 
-from ..errors import BoilerstripError, OptionError
-from ..mirror.documents import Document
-from ..mirror.folder import Mirror, url_key
-from .extension import BoilerstripExtension
+from ..chunking.chunks import Chunk
+from ..errors import OptionError
+from ..mirror.documents import Document, content_digest
+from ..mirror.folder import Mirror
+from ..mirror.names import url_key
+from ..result import ConvertResult, chunk_lines
+from .extension import BoilerstripExtension, ConvertedPage, folder_of
+from .write_errors import WriteErrors
 
-logger = logging.getLogger(__name__)
-
-
-class WriteErrors:
-    """An exporter must not raise, as Scrapy would then skip the item in the other feeds."""
-
-    def __init__(self, count: Callable[[str], None]) -> None:
-        self._count = count
-        self._causes: set[str] = set()
-
-    @contextmanager
-    def caught(self, place: object) -> Iterator[None]:
-        try:
-            yield
-        except (OSError, ValueError, BoilerstripError) as error:
-            self._count("feed/errors")
-            cause = getattr(error, "strerror", None) or type(error).__name__
-            if cause not in self._causes:
-                self._causes.add(cause)
-                logger.error("Cannot write to %s: %s", place, error)
+_FOLDER_OPTIONS = ("local_links", "llms_full")
 
 
 class _Folder(BytesIO):
     """Stands in for a file, to tell the exporter where the folder is."""
 
     path: Path
-    local_links: bool
+    options: dict[str, bool]
 
 
 class MarkdownFolderStorage:
@@ -52,28 +35,26 @@ class MarkdownFolderStorage:
         options = feed_options or {}
         if options.get("format") not in ("markdown", "md") or "postprocessing" in options:
             raise OptionError(f'the feed {uri} needs "format": "markdown", and no postprocessing')
-        self._path = Path(uri.partition(":")[2].removeprefix("//")).expanduser()
-        self._local_links = bool(options.get("local_links"))
+        self._path = folder_of(uri)
+        self._options = {name: bool(options.get(name)) for name in _FOLDER_OPTIONS}
 
     def open(self, spider: Spider) -> IO[bytes]:
         folder = _Folder()
-        folder.path, folder.local_links = self._path, self._local_links
+        folder.path, folder.options = self._path, self._options
         return folder
 
     def store(self, file: IO[bytes]) -> None:
         file.close()
 
 
-class MarkdownExporter(BaseItemExporter):
-    """Writes each page once, as UTF-8. Items without Markdown are left out."""
+class PageExporter(BaseItemExporter):
+    """Finds the page behind an item, and counts what cannot be written."""
 
-    def __init__(self, file: IO[bytes], *, local_links: bool = False, **kwargs: Any) -> None:
+    def __init__(self, file: IO[bytes], **kwargs: Any) -> None:
         super().__init__(dont_fail=True, **kwargs)
         self._file = file
-        self._local_links = local_links
         self._extension: BoilerstripExtension | None = None
         self._resumes = False
-        self._mirror: Mirror | None = None
         self._written: set[str] = set()
         self._errors = WriteErrors(self._count)
 
@@ -84,6 +65,42 @@ class MarkdownExporter(BaseItemExporter):
         exporter._resumes = bool(crawler.settings.get("JOBDIR"))
         return exporter
 
+    def _value(self, item: Any, key: str) -> Any:
+        names = self._extension.config.fields if self._extension else {}
+        return ItemAdapter(item).get(names.get(key, key))
+
+    def _page_of(self, item: Any) -> ConvertedPage | None:
+        pages: Mapping[Any, ConvertedPage] = (
+            self._extension.converted_pages if self._extension else {}
+        )
+        url, markdown = (self._value(item, key) for key in ("url", "markdown"))
+        url = url if isinstance(url, str) else None
+        return (
+            pages.get((url, hash(markdown))) if isinstance(markdown, str) else None
+        ) or pages.get(url)
+
+    def _is_new(self, key: str) -> bool:
+        is_new = key not in self._written
+        self._written.add(key)
+        return is_new
+
+    def _write(self, text: str) -> None:
+        with self._errors.caught("a feed"):
+            self._file.write(text.encode(errors="replace"))
+
+    def _count(self, key: str) -> None:
+        if self._extension is not None:
+            self._extension.counts.add(key)
+
+
+class MarkdownExporter(PageExporter):
+    """Writes each page once, as UTF-8. Items without Markdown are left out."""
+
+    def __init__(self, file: IO[bytes], **kwargs: Any) -> None:
+        self._folder_options = {name: kwargs.pop(name, False) for name in _FOLDER_OPTIONS}
+        super().__init__(file, **kwargs)
+        self._mirror: Mirror | None = None
+
     def export_item(self, item: Any) -> None:
         document = self._document(item)
         if document is None:
@@ -91,39 +108,57 @@ class MarkdownExporter(BaseItemExporter):
         elif isinstance(self._file, _Folder):
             with self._errors.caught(self._file.path):
                 self._opened(self._file).add(document)
-        elif (key := url_key(document.url)) not in self._written:
-            self._written.add(key)
-            with self._errors.caught("a Markdown feed"):
-                self._file.write(f"{document.text()}\n".encode(errors="replace"))
+        elif self._is_new(url_key(document.url)):
+            self._write(f"{document.text()}\n")
 
     def finish_exporting(self) -> None:
-        if isinstance(self._file, _Folder):
+        """With the extension, that closes the folder, once it knows which pages were removed."""
+        if isinstance(self._file, _Folder) and self._extension is None:
             with self._errors.caught(self._file.path):
-                self._opened(self._file).close(self._extension.redirects if self._extension else {})
+                self._opened(self._file).settle({})
+                self._opened(self._file).close()
 
     def _opened(self, folder: _Folder) -> Mirror:
         if self._mirror is None:
-            links = self._local_links or folder.local_links
-            self._mirror = Mirror(folder.path, local_links=links, resumes=self._resumes)
+            options = {
+                name: on or folder.options[name] for name, on in self._folder_options.items()
+            }
+            if self._extension is None:
+                self._mirror = Mirror(folder.path, resumes=self._resumes, **options)
+            else:
+                self._mirror = self._extension.mirror(folder.path, **options)
         return self._mirror
 
     def _document(self, item: Any) -> Document | None:
-        adapter = ItemAdapter(item)
-        names = self._extension.config.fields if self._extension else {}
-        sources = ("url", "markdown", "title", "lang", "description", "canonical_url")
-        given = {source: adapter.get(names.get(source, source)) for source in sources}
-        values: dict[str, Any] = {
-            key: value for key, value in given.items() if isinstance(value, str)
-        }
+        keys = ("url", "markdown", "title", "lang", "description", "canonical_url")
+        values: dict[str, Any] = {k: v for k in keys if isinstance(v := self._value(item, k), str)}
         if "markdown" not in values:
             return None
-        recent: Mapping[Any, Document] = self._extension.recent_pages if self._extension else {}
-        url = values.get("url")
-        page = recent.get((url, hash(values["markdown"]))) or recent.get(url)
-        if page is None:
-            return Document(**values) if url else None
-        return replace(page, **(values if url == page.url else {"markdown": values["markdown"]}))
+        if self._extension is None or (page := self._page_of(item)) is None:
+            return Document(**values) if values.get("url") else None
+        document = Document.of(page.result, self._extension.config.fields, page.aliases)
+        is_own = values.get("url") == document.url
+        return replace(document, **(values if is_own else {"markdown": values["markdown"]}))
 
-    def _count(self, key: str) -> None:
-        if self._extension is not None:
-            self._extension.counts.add(key)
+
+class ChunksExporter(PageExporter):
+    """JSON Lines, a chunk to a line. A page that several URLs serve is written once."""
+
+    def export_item(self, item: Any) -> None:
+        page, given = self._page_of(item), self._value(item, "chunks")
+        if self._extension is None or (page is None and not given):
+            self._count("feed/items_without_markdown")
+            return
+        result = page.result if page else ConvertResult(url=self._value(item, "url"))
+        url = result.url or ""
+        if self._is_new(url_key(url)) and self._is_new(
+            content_digest(url, result.title, result.content)
+        ):
+            with self._errors.caught("a feed of chunks"):
+                # An item's own field wins, since a pipeline may have changed it.
+                chunks = (
+                    [Chunk(**{k: c.get(k) for k in Chunk.__annotations__}) for c in given]
+                    if given
+                    else self._extension.config.chunks_of(result)
+                )
+                self._write(chunk_lines(result, chunks))

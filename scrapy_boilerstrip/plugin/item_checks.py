@@ -8,10 +8,10 @@ from urllib.parse import parse_qsl, unquote, urljoin, urlsplit
 from itemadapter import ItemAdapter
 from scrapy.http import Response
 
+from ..mirror.names import site_of
 from ..service.statistics import Counts
 from .items import can_hold
 from .settings import Config
-from .sites.site import site_of
 
 logger = logging.getLogger(__name__)
 

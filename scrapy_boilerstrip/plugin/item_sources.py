@@ -3,14 +3,13 @@
 import weakref
 from collections import deque
 from concurrent.futures import Future
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import islice
 from typing import Any
 
 from itemadapter import ItemAdapter
 from scrapy.http import Response, TextResponse
 
-from ..conversion import Conversion
 from .sites.site import Site
 
 # A copy is compared with at most this many of the items that are on their way.
@@ -23,7 +22,10 @@ class ItemSource:
 
     response: weakref.ref[Any]
     site: Site | None
-    conversion: Future[Conversion] | None = None
+    converted: Future[Any] | None = None  # a `ConvertedPage`, or None if that failed
+    named: list[Response] = field(
+        default_factory=list
+    )  # responses that its items named, kept alive
 
     @property
     def page(self) -> TextResponse | None:

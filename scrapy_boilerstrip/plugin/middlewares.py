@@ -9,24 +9,40 @@ from scrapy.crawler import Crawler
 from scrapy.http import HtmlResponse, Response
 from scrapy.http.request import NO_CALLBACK
 
+from ..mirror.names import url_key
 from .extension import extension_of
 from .holding import Holder
 from .items import named_response
 
 
 class LearnMiddleware:
+    """It also does the history's work on requests and responses, if there is a history."""
+
     def __init__(self, crawler: Crawler) -> None:
-        self._sites = extension_of(crawler).sites
+        extension = extension_of(crawler)
+        self._sites, self._history = extension.sites, extension.history
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
         return cls(crawler)
 
+    def process_request(self, request: Request) -> None:
+        if self._history is not None:
+            with self._history.guarded():
+                self._history.downloads.before(request)
+
     async def process_response(self, request: Request, response: Response) -> Response:
+        if self._history is not None:
+            with self._history.guarded():
+                response = self._history.downloads.after(request, response)
         # Requests with NO_CALLBACK are Scrapy's own: robots.txt, and the media pipelines'.
         if request.callback is not NO_CALLBACK and is_page(response, request):
             await self._sites.observe(response)
         return response
+
+    def process_exception(self, request: Request, exception: Exception) -> None:
+        if self._history is not None:
+            self._history.downloads.failed(request, exception)
 
 
 class HoldMiddleware:
@@ -46,15 +62,19 @@ class HoldMiddleware:
         async for output in start:
             if not isinstance(output, Request) and is_item(output):
                 self._extension.item_sources.add(output, self._no_page, None)
+            elif isinstance(output, Request) and self._extension.history is not None:
+                self._extension.history.visits.starts.add(url_key(output.url))
             yield output
 
     async def process_spider_output(
         self, response: Response, result: AsyncIterator[Any]
     ) -> AsyncIterator[Any]:
         holder, sources, copy = self._holder, self._extension.item_sources, None
+        history, links = self._extension.history, list[str]()
         try:
             async for output in result:
                 if isinstance(output, Request) or not is_item(output):
+                    links += [output.url] if history and isinstance(output, Request) else []
                     yield output
                     continue
                 holder.limits.items += 1
@@ -72,10 +92,14 @@ class HoldMiddleware:
                     await holder.hold(output, named or copy or page, site, is_first=is_first)
                     continue
                 sources.add(output, named or copy or page, site)
+                sources.of(response, None).named += [named] if named else []
                 yield output
         except Exception:
             await holder.after_error()
             raise
+        if history is not None:
+            with history.guarded():
+                history.visits.note_links(response.url, links)
         await holder.after_output()
 
 

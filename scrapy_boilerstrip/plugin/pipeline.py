@@ -1,20 +1,20 @@
 """The item pipeline that converts each item's page."""
 
 import logging
-from typing import Any, Self
+from concurrent.futures import Future
+from typing import Any, Self, cast
 
 from itemadapter import ItemAdapter
 from scrapy.crawler import Crawler
 from scrapy.http import TextResponse
 
+from ..conversion import Conversion
 from ..errors import BoilerstripError
 from ..files import write_atomically
-from ..mirror.documents import Document
-from ..mirror.folder import url_key
-from ..mirror.names import file_names
+from ..mirror.names import file_names, url_key
 from ..report import explain
 from ..result import ConvertResult
-from .extension import extension_of
+from .extension import ConvertedPage, extension_of
 from .item_checks import ItemChecks
 from .item_sources import ItemSource
 from .items import SOURCES, filled, named_response, open_fields
@@ -51,14 +51,23 @@ class MarkdownPipeline:
         self._checks.missing_field(item)
         if not fields:
             return item
-        result = await self._result(source, response, site)
-        if result is None:
+        page = await self._converted(source, response, site)
+        if page is None:
             return filled(item, {fields["url"]: response.url} if "url" in fields else {})
         if named_response(item) is None and "markdown" in fields:
-            self._checks.other_url(item, response, result.canonical_url)
-        item = filled(item, {name: SOURCES[key](result) for key, name in fields.items()})
-        self._remember(item, result, response)
+            self._checks.other_url(item, response, page.result.canonical_url)
+        item = filled(item, {name: self._value(key, page.result) for key, name in fields.items()})
+        # The item's own `url` may be another page's, as when a listing yields its entries.
+        url = ItemAdapter(item).get(self._config.fields.get("url", ""))
+        pages = self._extension.converted_pages
+        pages[url if isinstance(url, str) else None, hash(page.result.content)] = page
+        pages[response.url] = page  # for an item whose Markdown a later pipeline changes
         return item
+
+    def _value(self, key: str, result: ConvertResult) -> Any:
+        if key == "chunks":
+            return [vars(chunk).copy() for chunk in self._config.chunks_of(result)]
+        return SOURCES[key](result)
 
     async def _source_of(self, item: Any) -> ItemSource | None:
         source, named = self._extension.item_sources.pop(item), named_response(item)
@@ -67,39 +76,49 @@ class MarkdownPipeline:
         site = await self._extension.sites.get(named.url) if is_page(named, None) else None
         return self._extension.item_sources.of(named, site)
 
-    async def _result(
+    async def _converted(
         self, source: ItemSource, response: TextResponse, site: Site
-    ) -> ConvertResult | None:
-        is_first = source.conversion is None
-        if source.conversion is None:
-            source.conversion = self._extension.processor.start(response, site)
-        record = site.record
+    ) -> ConvertedPage | None:
+        """The items of one page share one conversion."""
+        if source.converted is not None:
+            return cast(ConvertedPage | None, await outcome_of(source.converted))
+        page = None
+        source.converted, record = Future(), site.record
         try:
-            conversion = await outcome_of(source.conversion)
-        except BoilerstripError as error:
-            if is_first:
-                logger.error("Cannot convert %s: %s", response.url, error)
-            return None
-        if is_first:
-            for warning in conversion.result.warnings:
-                logger.debug("%s: %s", response.url, warning)
-            self._explain(response, site)
-            if site.record is record:
-                await self._extension.sites.report(site, response, fits=conversion.fits)
-        return conversion.result
+            if (conversion := await self._convert(response, site)) is None:
+                return None
+            result, request = conversion.result, response.request
+            is_own = request and url_key(result.url or "") == url_key(response.url)
+            page = ConvertedPage(
+                result, tuple(request.meta.get("redirect_urls", ())) if request and is_own else ()
+            )
+        finally:
+            source.converted.set_result(page)
+        for warning in result.warnings:
+            logger.debug("%s: %s", response.url, warning)
+        self._explain(response, site)
+        if site.record is record and conversion.page_bytes:
+            await self._extension.sites.report(site, response, fits=conversion.fits)
+        return page
 
-    def _remember(self, item: Any, result: ConvertResult, response: TextResponse) -> None:
-        """The item's own `url` may be another page's, as when a listing yields its entries."""
-        redirects = response.request.meta.get("redirect_urls", ()) if response.request else ()
-        facts = {
-            name: SOURCES[name](result)
-            for name in ("title", "lang", "description", "canonical_url")
-        }
-        page = Document(response.url, "", aliases=tuple(redirects), **facts)
-        url = ItemAdapter(item).get(self._config.fields.get("url", ""))
-        recent = self._extension.recent_pages
-        recent[url if isinstance(url, str) else None, hash(result.content)] = page
-        recent[response.url] = page  # for an item whose Markdown a later pipeline changes
+    async def _convert(self, response: TextResponse, site: Site) -> Conversion | None:
+        extension, conversion, earlier_size = self._extension, None, 0
+        history, review = extension.history, extension.review
+        try:
+            if history is not None:
+                with history.guarded():
+                    conversion, earlier_size = await history.conversions.convert(response, site)
+            conversion = conversion or await extension.processor.convert(response, site)
+        except BoilerstripError as error:
+            logger.error("Cannot convert %s: %s", response.url, error)
+            if history is not None:
+                history.visits.errors[url_key(response.url)] = str(error)
+            if review is not None:
+                review.add_error(response.url, str(error))
+            return None
+        if review is not None:
+            review.add(response.url, conversion, earlier_size)
+        return conversion
 
     def _explain(self, response: TextResponse, site: Site) -> None:
         folder = self._config.explain_dir

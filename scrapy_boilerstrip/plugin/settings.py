@@ -3,8 +3,8 @@
 import json
 import os
 import re
-from collections.abc import Mapping
-from dataclasses import dataclass, field, fields
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, fields
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
@@ -12,12 +12,14 @@ from typing import Any
 from scrapy.settings import BaseSettings
 
 from .. import checks
+from ..chunking.chunks import Chunk
 from ..content.scorer import Scorer
 from ..errors import BoilerstripError, OptionError
 from ..options import ConvertOptions, LearnOptions
 from ..removals import Removals, read_removals
+from ..result import ConvertResult
 from ..service.audit import AuditSink, JsonLinesSink, LoggingSink
-from .items import DEFAULT_FIELDS, SOURCES
+from .items import DEFAULT_FIELDS, FIELDS
 
 _PREFIX = "BOILERSTRIP_"
 _MIB = 1024 * 1024
@@ -35,10 +37,27 @@ class CrawlOptions:
     cache_bytes: int = 48 * _MIB
     workers: int = 0
     explain_pages: int = 3
+    chunks: bool = False
+    chunk_size: int = 1500
+    chunk_overlap: int = 0
+    whole_site: bool = False
+    prune: bool = False
+    force_removal: bool = False
+    relearn: bool = False
 
     def __post_init__(self) -> None:
-        checks.flag("enabled", self.enabled)
-        checks.flag("hold", self.hold)
+        for name in (
+            "enabled",
+            "hold",
+            "chunks",
+            "whole_site",
+            "prune",
+            "force_removal",
+            "relearn",
+        ):
+            checks.flag(name, getattr(self, name))
+        checks.whole_number("chunk_size", self.chunk_size, 1)
+        checks.whole_number("chunk_overlap", self.chunk_overlap, 0, self.chunk_size - 1)
         checks.whole_number("sample_size", self.sample_size, 2)
         checks.seconds("hold_seconds", self.hold_seconds)
         for name in ("max_relearns", "workers", "explain_pages", "hold_bytes"):
@@ -52,26 +71,46 @@ class Config:
     crawl: CrawlOptions
     learn: LearnOptions
     convert: ConvertOptions
-    selectors_by_domain: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    selectors_by_domain: Mapping[str, Mapping[str, tuple[str, ...]]]  # by option first
     fields: Mapping[str, str]
     item_classes: tuple[type, ...]
     scorer: Scorer | None
     audit_sink: AuditSink | None
     store: str | None
     explain_dir: Path | None
+    history: Path | None
+    changes: Path | None
+    review: Path | None
+    chunk_measure: Callable[[str], int]
+    has_chunks: bool  # in a field, in a feed or in the history
+
+    def chunks_of(self, result: ConvertResult) -> list[Chunk]:
+        crawl = self.crawl
+        return result.chunks(crawl.chunk_size, size=self.chunk_measure, overlap=crawl.chunk_overlap)
 
 
 _DEFAULTS = {
     f.name: f.default for kind in (CrawlOptions, LearnOptions, ConvertOptions) for f in fields(kind)
 }
-_NAMES = {*_DEFAULTS, "fields", "item_classes", "scorer", "audit_sink", "store", "explain_dir"}
+_PATHS = ("explain_dir", "history", "changes", "review")
+_BY_DOMAIN = ("content_selectors", "css_selectors_to_remove", "css_selectors_to_keep")
+_NAMES = {
+    *_DEFAULTS,
+    *_PATHS,
+    "fields",
+    "item_classes",
+    "scorer",
+    "audit_sink",
+    "store",
+    "chunk_measure",
+}
 _LISTS = {"boilerplate_patterns", "item_classes", *(n for n, v in _DEFAULTS.items() if v == ())}
 
 
 def read_config(settings: BaseSettings) -> Config:
     given = _given(settings)
     try:
-        return _config(given, settings.get("JOBDIR"))
+        return _config(given, settings)
     except BoilerstripError as error:
         # Checks name an option first; here it goes by the name of its setting.
         message = re.sub(r"^\w+", lambda name: _PREFIX + name[0].upper(), str(error))
@@ -113,34 +152,61 @@ def _from_text(name: str, value: Any) -> Any:
     return value
 
 
-def _config(given: dict[str, Any], job_folder: str | None) -> Config:
-    by_domain = {}
-    if isinstance(given.get("content_selectors"), Mapping):
-        for domain, selectors in given.pop("content_selectors").items():
-            name = str(domain).lower().removeprefix("www.")
-            if "/" in name:
-                raise checks.refusal("content_selectors", "keyed by domain", domain)
-            by_domain[name] = checks.selectors("content_selectors", selectors)
+def _config(given: dict[str, Any], settings: BaseSettings) -> Config:
+    by_domain = {
+        name: _by_domain(name, given.pop(name))
+        for name in _BY_DOMAIN
+        if isinstance(given.get(name), Mapping)
+    }
     if isinstance(given.get("removals"), str | os.PathLike):
         given["removals"] = _removals(Path(given["removals"]))
     crawl, learn, convert = (
         {f.name: given[f.name] for f in fields(kind) if f.name in given}
         for kind in (CrawlOptions, LearnOptions, ConvertOptions)
     )
-    explain_dir = _place("explain_dir", given.get("explain_dir"))
+    paths = {n: Path(p).expanduser() if (p := _place(n, given.get(n))) else None for n in _PATHS}
+    for name in ("changes", "prune"):
+        if given.get(name) and not paths["history"]:
+            raise OptionError(
+                f"{name} needs BOILERSTRIP_HISTORY, the folder that remembers the pages"
+            )
+    job_folder, names = settings.get("JOBDIR"), _fields(given.get("fields") or {})
+    store = (
+        paths["history"] / "store"
+        if paths["history"]
+        else job_folder and Path(job_folder, "boilerstrip")
+    )
+    formats = {feed.get("format") for feed in settings.getdict("FEEDS").values()}
     return Config(
         crawl=CrawlOptions(**crawl),
         learn=LearnOptions(**learn),
         convert=ConvertOptions(**convert),
         selectors_by_domain=by_domain,
-        fields=_fields(given.get("fields") or {}),
+        fields=names,
         item_classes=_item_classes(given.get("item_classes") or ()),
         scorer=_instance("scorer", given.get("scorer"), Scorer),
-        store=_place("store", given.get("store"))
-        or (str(Path(job_folder, "boilerstrip")) if job_folder else None),
-        explain_dir=Path(explain_dir) if explain_dir else None,
+        store=_place("store", given.get("store") or store),
+        chunk_measure=_function("chunk_measure", given.get("chunk_measure") or len),
+        has_chunks=bool(crawl.get("chunks")) or "chunks" in names or "chunks" in formats,
         audit_sink=_audit_sink(given.get("audit_sink")),
+        **paths,
     )
+
+
+def _by_domain(option: str, value: Mapping[Any, Any]) -> dict[str, tuple[str, ...]]:
+    for domain in value:
+        if "/" in str(domain):
+            raise checks.refusal(option, "keyed by domain", domain)
+    return {
+        str(d).lower().removeprefix("www."): checks.selectors(option, s) for d, s in value.items()
+    }
+
+
+def _function(name: str, value: Any) -> Any:
+    found = checks.imported(name, value) if isinstance(value, str) else value
+    if not callable(found):
+        raise checks.refusal(name, "a function or its import path", value)
+    return found
 
 
 def _removals(path: Path) -> Removals:
@@ -157,9 +223,9 @@ def _place(name: str, value: object) -> str | None:
 
 
 def _fields(changes: object) -> dict[str, str]:
-    allowed = f"a mapping from some of {', '.join(SOURCES)} to a field name or None"
+    allowed = f"a mapping from some of {', '.join(FIELDS)} to a field name or None"
     if not isinstance(changes, Mapping) or not all(
-        source in SOURCES and isinstance(name, str | None) for source, name in changes.items()
+        source in FIELDS and isinstance(name, str | None) for source, name in changes.items()
     ):
         raise checks.refusal("fields", allowed, changes)
     names = {source: source for source in DEFAULT_FIELDS} | dict(changes)

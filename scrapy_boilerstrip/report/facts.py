@@ -13,7 +13,7 @@ def facts_about(node: Node, choice: Choice, site: SiteKnowledge) -> list[str]:
     slot = site.slots.get(getattr(node, "slot", 0)) if node.is_box else None
     chance = _chance(node, choice)
     if chance is None and slot is not None and node.dropped and not node.parts:
-        chance = slot.vote
+        chance = slot.best_vote
     if chance is None:
         return []
     facts = [f"{chance:.0%} likely to be content"]

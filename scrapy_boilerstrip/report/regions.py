@@ -36,6 +36,7 @@ class Drawing:
 
     def draw(self, page: Page, choice: Choice) -> None:
         self._choice, self._roots = choice, set(choice.roots)
+        self._folded = set(page.folded)
         self._around = {outer for root in choice.roots for outer in root.ancestors()}
         stack = [self._parts(page.document.parts, None)]
         while stack:
@@ -96,7 +97,8 @@ class Drawing:
 
     def _parts_of(self, node: Node) -> Sequence[str | Node]:
         """A menu that was dropped while the page was read has no nodes yet."""
-        if node.dropped and node.is_box and not node.parts and len(node.element):
+        is_unread = node in self._folded or (node.dropped and node.is_box and not node.parts)
+        if is_unread and len(node.element):
             return build(node.element, DEEPEST).nodes[1].parts
         return node.parts
 

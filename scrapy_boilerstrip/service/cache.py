@@ -10,6 +10,7 @@ from cachetools import TTLCache
 
 from ..conversion import Conversion
 from ..options import ConvertOptions
+from ..result import basis_of
 
 _OVERHEAD = 2000  # bytes of an entry's own objects
 
@@ -51,6 +52,7 @@ class ResultCache:
 
 def _size(conversion: Conversion) -> int:
     result = conversion.result
-    texts = (result.content, result.html, result.title, result.url)
+    texts: tuple[str | None, ...] = (result.content, result.html, result.title, result.url)
+    texts += (*basis_of(result).clues.json_ld, *basis_of(result).clues.lines)
     maps = (*result.meta, *result.meta.values(), *result.link, *result.link.values())
     return _OVERHEAD + sum(map(sys.getsizeof, (*texts, *maps)))

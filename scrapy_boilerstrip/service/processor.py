@@ -18,7 +18,7 @@ from ..options import ConvertOptions, given_or_default
 from ..page.page import Page
 from ..page.resources import LinkResource, resources
 from ..page.source import PageInput, PageOrPair, detach, read, url_of
-from ..result import ConvertResult, result_json
+from ..result import ConvertResult, basis_of, result_json
 from .audit import AuditEntry, AuditSink, FanOutSink
 from .batch import BatchResult, Outcome, outcomes
 from .cache import ResultCache, cache_key
@@ -145,13 +145,17 @@ class Processor:
         start = perf_counter()
         with self._reporting(page, url):
             conversion = self._cached(page, url, options, pool)
+        self._count(conversion, options, perf_counter() - start)
+        return conversion
+
+    def _count(self, conversion: Conversion, options: ConvertOptions, seconds: float) -> None:
         self._counts.add(
             "pages_converted",
             f"pages_converted/{'with' if options.removals else 'without'}_removals",
             *(f"warnings/{event}" for event, _ in conversion.notices if event not in _ROUTINE),
             bytes_in=conversion.page_bytes,
             bytes_out=len(conversion.result.content.encode(errors="replace")),
-            convert_seconds=perf_counter() - start,
+            convert_seconds=seconds,
         )
         for event, message in conversion.notices if self._audit else ():
             self._write(
@@ -163,7 +167,6 @@ class Processor:
                     details={"page_bytes": conversion.page_bytes},
                 )
             )
-        return conversion
 
     def _cached(
         self, page: PageInput, url: str | None, options: ConvertOptions, pool: WorkerPool | None
@@ -180,6 +183,7 @@ class Processor:
                 return found
         if pool is not None:
             conversion = pool.run(convert_page, data, url, *how, timeout=options.timeout)
+            basis_of(conversion.result).renderer = options.renderer
         else:
             conversion = convert_page(data if isinstance(page, Path) else page, url, *how)
         if self._cache is not None and key is not None:

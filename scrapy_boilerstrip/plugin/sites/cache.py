@@ -31,6 +31,8 @@ class SiteCache:
         store = open_store(config.store) if config.store and self._given is None else None
         self._sync = StoreSync(store, self.options, counts) if store else None
         self._was_failing = False
+        self._relearns = config.crawl.relearn
+        self._relearned: set[str] = set()
 
     @property
     def has_store(self) -> bool:
@@ -106,7 +108,10 @@ class SiteCache:
     def _adopt(self, site: Site, stored: Record) -> None:
         if stored.generation < site.generation and not stored.pinned:
             return  # the one that was found stale
-        if not stored.serves(self.options):
+        is_unwanted = self._relearns and not stored.pinned and site.name not in self._relearned
+        if is_unwanted:
+            self._relearned.add(site.name)
+        if is_unwanted or not stored.serves(self.options):
             if site.record is None:
                 self.forget_stale(site, stored)
             return

@@ -11,6 +11,7 @@ from scrapy.http import TextResponse
 from ...errors import BoilerstripError
 from ...learning.merging import merged
 from ...learning.redesign import is_redesigned
+from ...mirror.names import site_of
 from ...removals import Removals
 from ...service.statistics import Counts
 from ...service.workers import WorkerPool
@@ -19,7 +20,7 @@ from ..settings import Config
 from ..store.record import Record
 from .cache import SiteCache
 from .samples import Samples, learn_packed
-from .site import Site, site_of
+from .site import Site
 
 logger = logging.getLogger(__name__)
 
@@ -33,7 +34,7 @@ class SiteLifecycle:
         config: Config,
         counts: Counts,
         pool: WorkerPool | None,
-        on_learned: Callable[[Site], None],
+        on_learned: Callable[[str, Removals, int], None],
     ) -> None:
         self._options = config.learn
         self._crawl = config.crawl
@@ -80,7 +81,7 @@ class SiteLifecycle:
         if known is None:
             self._counts.add("sites_learned")
         if site.former is not None:
-            removals = merged(site.former.removals, removals)
+            removals = merged(site.former.removals, removals, is_outdated=True)
         elif known is not None and known.generation:
             removals = merged(known.removals, removals)  # it has other templates in it
         generation = site.generation + is_outdated
@@ -162,10 +163,10 @@ class SiteLifecycle:
 
     async def _publish(self, site: Site, record: Record) -> None:
         site.record = record
+        self._on_learned(site.name, record.removals, record.pages)
         # The sample goes first: pages that come meanwhile must not start the same work again.
         if self._is_learned(site):
             self._end_sampling(site)
         await self.cache.save(site, record)
         site.is_ready |= self._is_learned(site)
         logger.debug("Learned %s from %d pages", site.name, record.pages)
-        self._on_learned(site)

@@ -3,20 +3,10 @@
 from concurrent.futures import Future
 from dataclasses import dataclass, field
 from time import monotonic
-from urllib.parse import urlsplit
 
 from ...removals import Removals
 from ..store.record import Record
 from ..store.sync import Answer
-
-_DEFAULT_PORTS = {"http": ":80", "https": ":443"}
-
-
-def site_of(url: str) -> str:
-    """The host and port, without `www.`."""
-    parts = urlsplit(url)
-    host = parts.netloc.rpartition("@")[2].lower()
-    return host.removesuffix(_DEFAULT_PORTS.get(parts.scheme, "")).removeprefix("www.") or "local"
 
 
 @dataclass(eq=False)

@@ -1,0 +1,1 @@
+"""Remembers each page from one crawl to the next, to say what has changed."""

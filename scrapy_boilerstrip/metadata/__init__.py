@@ -1,0 +1,1 @@
+"""Finds a page's headline, author, dates and site name."""

@@ -1,0 +1,75 @@
+"""Tells an author's name from the words around it, and a headline from its site's name."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from html import unescape
+
+_LEAD_IN = re.compile(
+    r"(?:^|\| |[·•,] |(?<=\d) )(?:(?:written|posted|published|authored|words|story|article|text) )?"
+    r"(?:by|von|par|por|door|authors?|autor|auteur|автор|作者)(?![^\W\d_])[\s:：|]*",
+    re.IGNORECASE,
+)
+_END_OF_NAME = re.compile(
+    r"\s*[|·•/(—–»]|\s-\s|,? (?:on|in|at|le|am|el|updated|published|posted|last)\b|\s\d",
+    re.IGNORECASE,
+)
+_NO_NAME = re.compile(
+    r"https?:|www\.|@\w+\.|[{}<>=?!]|^(?:admin\w*|authors?|unknown|anonymous|user|null|none|guest|by|"
+    r"written|posted|share|follow|home)$|\b(?:about|view|read|more|reviewed|posts|click|min|our|your|"
+    r"comments?|profile|avatar|updated|published)\b",
+    re.IGNORECASE,
+)
+_DIVIDER = re.compile(r"\s+(?:[-|–—·•»«/]|::)\s+|\s*[|｜]\s*")
+
+
+def tidied(text: str) -> str:
+    return " ".join(unescape(text).split())
+
+
+def author_in(text: str, *, needs_lead_in: bool = False) -> str | None:
+    text = tidied(text)
+    if lead_in := _LEAD_IN.search(text):
+        text = text[lead_in.end() :]
+    elif needs_lead_in:
+        return None
+    text = re.sub(r" \| (,|and|&) \| ", lambda m: ", " if m[1] == "," else f" {m[1]} ", text)
+    name = _END_OF_NAME.split(text, maxsplit=1)[0].strip(" ,:;")
+    is_name = 1 < len(name) < 100 and any(map(str.isalpha, name)) and not _NO_NAME.search(name)
+    lower_words = sum(word.islower() for word in name.split())
+    is_sentence = (
+        lower_words > 2 or len(name.split()) > 12 or (needs_lead_in and name[:1].islower())
+    )
+    return name if is_name and not is_sentence else None
+
+
+def title_parts(title: str) -> list[str]:
+    return [part for part in _DIVIDER.split(title) if part]
+
+
+def without_site_name(title: str, names: Sequence[str]) -> str:
+    """Also takes off a last part that is short, as that is the name more often than not."""
+    known = {letters(name) for name in names if name}
+    dividers = list(_DIVIDER.finditer(title))
+    if not dividers:
+        return "" if letters(title) in known else title
+    for divider in dividers:
+        if letters(title[divider.end() :]) in known:
+            return title[: divider.start()]
+        if letters(title[: divider.start()]) in known:
+            return title[divider.end() :]
+    start, end = title[: dividers[-1].start()], title[dividers[-1].end() :]
+    return start if len(end) < len(start) or "|" in dividers[-1][0] else title
+
+
+def constant_part(titles: Sequence[str]) -> str:
+    """The first or last part that most of a site's titles have."""
+    ends = Counter(
+        end for t in set(titles) for parts in [title_parts(t)] for end in {*parts[:1], *parts[-1:]}
+    )
+    name, count = max(sorted(ends.items()), key=lambda entry: entry[1], default=("", 0))
+    return name if count > max(1, 0.6 * len(set(titles))) else ""
+
+
+def letters(text: str) -> str:
+    return "".join(filter(str.isalnum, text)).casefold()

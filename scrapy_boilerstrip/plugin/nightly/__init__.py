@@ -1,0 +1,1 @@
+"""Makes a crawl build on the last one, through the history."""
