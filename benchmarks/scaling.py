@@ -9,11 +9,23 @@ from scrapy_boilerstrip import ConvertOptions, convert, learn
 
 from .pages import page
 
+
+def _teasers(number, count):
+    card = (
+        '<div class="card"><h3><a href="/{0}">The title of entry {0}</a></h3><p>On {0}.</p></div>'
+    )
+    cards = "".join(card.format(f"{number}-{n}") for n in range(count))
+    return page(number, sections=2).replace("</section>", f"</section><div>{cards}</div>", 1)
+
+
 SHAPES = {
     "page, in sections": (400, lambda n: page(0, sections=n)),
     "table, in rows": (20_000, lambda n: "<table>" + "<tr><td>a <b>b</b><td>c<td>1.5" * n),
     "list, in items": (50_000, lambda n: "<ol>" + "<li>an <i>item</i> of the list" * n),
     "nesting, in levels": (1_500, lambda n: "<div>a few words " * n),
+    "icons, in a row": (20_000, lambda n: "<p>Rating" + "<svg></svg>" * n),
+    "tables, nested": (400, lambda n: "<table><tr><td>a few words<td>" * n),
+    "learn, in teasers": (3000, lambda n: [_teasers(k, n) for k in range(3)]),
     "learn, in pages": (100, lambda n: [page(k) for k in range(n)]),
 }
 

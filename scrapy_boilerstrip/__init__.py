@@ -3,6 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from .archive.sites import convert_sites
 from .chunking.chunks import Chunk
 from .content.nodes import ContentNode
 from .content.scorer import Scorer, TextDensityScorer
@@ -83,6 +84,7 @@ __all__ = [
     "TooFewPagesError",
     "convert",
     "convert_many",
+    "convert_sites",
     "learn",
     "markdown_of",
 ]

@@ -46,7 +46,7 @@ class Review:
 
     def suspects(self) -> list[Suspect]:
         """The worst first."""
-        sizes = defaultdict(list)
+        sizes: dict[str, list[int]] = defaultdict(list)
         for page in self._pages.values():
             sizes[site_of(page.url)] += [page.size] * (page.size >= 0)
         usual = {site: median(s) for site, s in sizes.items() if len(s) >= _FEWEST_NEIGHBOURS}

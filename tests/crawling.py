@@ -13,6 +13,7 @@ from .server import PATIENCE, wait_until
 
 ROOT = Path(__file__).resolve().parent.parent
 ENVIRONMENT = os.environ | {"PYTHONPATH": str(ROOT)}
+QUICK = ("-s", "AUTOTHROTTLE_ENABLED=0")
 _SETTINGS = {
     "ADDONS": {"scrapy_boilerstrip.Addon": 500},
     "TELNETCONSOLE_ENABLED": False,

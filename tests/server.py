@@ -16,7 +16,7 @@ class _Handler(BaseHTTPRequestHandler):
         if gate := self.server.gates.get(self.path):
             gate.wait()
         page = self.server.pages.get(self.path, (404, {}, "<h1>Not found</h1>"))
-        page = page() if callable(page) else page
+        page = page(self.headers) if callable(page) else page
         status, headers, body = page if isinstance(page, tuple) else (200, {}, page)
         with suppress(ConnectionError):
             self.send_response(status)
@@ -30,7 +30,7 @@ class _Handler(BaseHTTPRequestHandler):
 
 
 class Server(ThreadingHTTPServer):
-    """A page is its HTML, `(status, headers, body)`, or a function that gives either."""
+    """A page is its HTML, `(status, headers, body)`, or a function from the request headers to either."""
 
     request_queue_size = 128
 

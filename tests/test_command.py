@@ -7,11 +7,9 @@ import socket
 
 import pytest
 
-from .crawling import command, started_command
+from .crawling import QUICK, command, started_command
 from .pages import PROMO, anchors, article, articles, linked_site
 from .server import PATIENCE, redirect, wait_until
-
-QUICK = ("-s", "AUTOTHROTTLE_ENABLED=0")
 
 
 @pytest.fixture

@@ -2,6 +2,8 @@
 
 import json
 import re
+import subprocess
+import sys
 from urllib.parse import unquote
 
 import pytest
@@ -194,3 +196,38 @@ def test_a_folder_of_format_version_1_carries_on(crawl, serve, tmp_path):
     assert set((tmp_path / "out").rglob("*.md")) == names
     assert max(len(str(path.relative_to(tmp_path))) for path in names) > 200
     assert (tmp_path / "out" / "llms.txt").read_text().count(".md)") == 13
+
+
+def test_fragments_lead_to_the_headings_of_the_markdown(crawl, serve, tmp_path):
+    links = "".join(f'<a href="/b#{name}">{name}</a> ' for name in ("s1", "s2", "none"))
+    steps = '<h2 id="s1">Set up: <code>a_b</code></h2><p>One.</p><h2 id="s2">Set up a_b!</h2><p>Two.</p>'
+    server = serve({"/": article(0, f"<p>Read these first: {links}</p>"), "/b": article(1, steps)})
+    crawl(server.url, FEEDS=MIRROR)
+    text = (tmp_path / "out" / server.folder / "index.md").read_text()
+    assert re.findall(r"\]\((.*?)\)", text) == ["b.md#set-up-a_b", "b.md#set-up-a_b-1", "b.md"]
+
+
+def test_llms_txt_names_the_site_and_can_be_parsed(crawl, serve, tmp_path):
+    def page(n, title):
+        html = article(n, links=anchors(["/a", "/b"])).replace(
+            f"<title>Article {n}", f"<title>{title}"
+        )
+        return html.replace('name="description"', "")
+
+    server = serve(
+        {"/": page(0, "Home"), "/a": page(1, "Arrays [1] and \\]"), "/b": page(2, "## (B)")}
+    )
+    crawl(server.url, FEEDS={"mddir:out": {"format": "markdown", "llms_full": True}})
+    script = "import llms_txt, sys; f = llms_txt.parse_llms_file(sys.stdin.read());"
+    script += "print(f.title, *(link.url for links in f.sections.values() for link in links))"
+    index = (tmp_path / "out/llms.txt").read_text()
+    parsed = subprocess.check_output([sys.executable, "-c", script], input=index, text=True)
+    assert parsed.split() == [
+        "Acme",
+        *(f"{server.folder}/{name}.md" for name in ("a", "b", "index")),
+    ]
+    assert (
+        "Arrays [1] and \\] - Acme"
+        in Selector(text=MarkdownIt().render(index)).css("a::text").getall()
+    )
+    assert (tmp_path / "out/llms-full.txt").read_text().count("# Article") == 3

@@ -6,7 +6,7 @@ import pytest
 
 from scrapy_boilerstrip import ConvertOptions, LearnOptions, OptionError, convert, learn
 
-from .pages import NOTICE, PROMO, article, articles, paragraphs, prose, within_prose
+from .pages import FOOTER, MENU, NOTICE, PROMO, article, articles, paragraphs, prose, within_prose
 
 HEAD = """<title> A  title </title><link rel="canonical" href="/c"><link rel="next" href="n">
 <link rel="stylesheet" href="s.css"><link rel="preload" href="f.woff">
@@ -140,3 +140,17 @@ def test_bad_options(kind, option, named):
 def test_options_are_frozen():
     with pytest.raises(dataclasses.FrozenInstanceError):
         ConvertOptions().include_links = False
+
+
+@pytest.mark.parametrize("removals", [None, learn(articles())], ids=["unlearned", "learned"])
+@pytest.mark.parametrize(
+    ("selector", "back"), [(".a3", FOOTER), (".a1 li:first-child a", MENU), (".a5", PROMO)]
+)
+def test_a_selector_to_keep_brings_back_one_region(removals, selector, back):
+    page = article(9).replace('class="a3"', 'class="a3" hidden')
+    usual, text = (
+        converted(page, removals=removals, css_selectors_to_keep=keep).text
+        for keep in ([], [selector])
+    )
+    assert back in text
+    assert text.replace(back, "").split() == usual.replace(back, "").split()

@@ -154,3 +154,13 @@ def test_index_pages_first_then_articles(crawl, serve):
     done.assert_each_once(22)
     assert done.stat("sites_relearned") == 1
     assert not any(PROMO in item["markdown"] for item in done.items[-6:])
+
+
+def test_selectors_to_remove_and_to_keep_by_domain(crawl, serve):
+    done = crawl(
+        serve(linked_site(3)).url,
+        BOILERSTRIP_CSS_SELECTORS_TO_REMOVE={"127.0.0.1": ["h1"], "other.example": ["p"]},
+        BOILERSTRIP_CSS_SELECTORS_TO_KEEP={"127.0.0.1": [".a5"]},
+    )
+    done.assert_each_once(3)
+    assert all(PROMO in i["markdown"] and "Article" not in i["markdown"] for i in done.items)

@@ -68,3 +68,22 @@ def test_reports_during_a_crawl(crawl, serve, tmp_path):
     reports = list((tmp_path / "reports").rglob("*.html"))
     assert len(reports) == 3
     assert all("div.a5" in path.read_text(encoding="utf-8") for path in reports)
+
+
+def test_a_verdict_has_its_grounds_and_a_selector_to_copy(tmp_path):
+    report = Selector(text=report_of(tmp_path, article(9)).read_text(encoding="utf-8"))
+    rows = {row.css("code::text").get(): row.get() for row in report.css("details tr")[1:]}
+    assert all(
+        part in rows["div.a1"] for part in ("likely to be content", "on 4 of 4 pages", "100% links")
+    )
+    assert [len(Selector(text=article(9)).css(selector)) for selector in rows] == [1] * len(rows)
+
+
+@pytest.mark.crawl
+def test_a_url_with_the_removals_of_a_crawl(serve, tmp_path):
+    server = serve(linked_site(4))
+    command("crawl", server.url, "-o", "out", cwd=tmp_path)
+    _, report, _ = command("explain", f"{server.url}p1", "--store", "out", cwd=tmp_path)
+    markdown = Selector(text=report).css("#markdown::text").get()
+    assert (tmp_path / "out" / server.folder / "p1.md").read_text().endswith(f"\n\n{markdown}\n")
+    assert PROMO not in markdown

@@ -50,16 +50,11 @@ def _place_streamed(root: etree._Element, templates: list[etree._Element]) -> No
 def _remove_fallback(place: etree._Element) -> None:
     """What is shown meanwhile, such as "Loading…", runs up to the comment `/$`."""
     opening, parent = place.getprevious(), place.getparent()
-    if (
-        opening is None
-        or opening.tag is not etree.Comment
-        or opening.text != "$?"
-        or parent is None
-    ):
+    if opening is None or isinstance(opening.tag, str) or opening.text != "$?" or parent is None:
         return
-    depth, fallback = 1, []
+    depth, fallback = 1, list[etree._Element]()
     for sibling in place.itersiblings():
-        if sibling.tag is etree.Comment:
+        if not isinstance(sibling.tag, str):
             depth += -1 if sibling.text == "/$" else (sibling.text or "").startswith("$")
         if not depth:
             place.tail = None

@@ -61,7 +61,7 @@ def _video_behind(node: Node) -> str | None:
             return url
     for name in _VIDEO_IDS:
         if re.fullmatch(r"[\w-]{5,20}", key := attrs.get(name, "")):
-            marks = f"{node.element.tag} {name} {attrs.get('class')} {attrs.get('data-provider')}"
+            marks = f"{node.element.tag!s} {name} {attrs.get('class')} {attrs.get('data-provider')}"
             if "vimeo" in marks:
                 return _VIMEO + key
             return _YOUTUBE + key if "youtube" in marks or len(key) == 11 else None

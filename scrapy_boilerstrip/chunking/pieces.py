@@ -181,7 +181,7 @@ def _cut(piece: Piece, fineness: int) -> list[Piece]:
 
 
 def _cut_outside_tags(piece: Piece, fineness: int) -> list[Piece]:
-    ends, depth, start = [], 0, 0
+    ends, depth, start = list[int](), 0, 0
     for number, part in enumerate(_INLINE.split(piece.html)):
         if number % 2 == 0 and not depth:
             ends += (start + match.end() for match in _CUTS[fineness].finditer(part))

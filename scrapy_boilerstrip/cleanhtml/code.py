@@ -144,7 +144,7 @@ def _walk_lines(block: etree._Element, removed: Set[etree._Element]) -> str:
 
 def _diff_sign(line: etree._Element) -> str:
     """The sign that a stylesheet puts before an added or a removed line."""
-    match = _DIFF_CLASS.search(f"{line.tag} {line.get('class', '')}")
+    match = _DIFF_CLASS.search(f"{line.tag!s} {line.get('class', '')}")
     sign = "" if match is None else "+" if match[1] else "-"
     return "" if sign and element_text(line).lstrip().startswith(sign) else sign
 

@@ -7,15 +7,17 @@ import sys
 import click
 
 from ..errors import BoilerstripError
+from .archive import archive
 from .crawl import crawl
-from .pages import convert, explain, learn
+from .explain import explain
+from .pages import convert, learn
 from .terminal import OneLineHandler, complain
 
 _INTERRUPTED = 130
 
 
 @click.group(
-    commands=[crawl, learn, convert, explain],
+    commands=[crawl, archive, learn, convert, explain],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="scrapy-boilerstrip")

@@ -1,13 +1,20 @@
 """Saved pages: files, folders and standard input."""
 
+import re
 import sys
+import zlib
 from collections.abc import Sequence
+from contextlib import suppress
+from importlib.metadata import version
 from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import quote
 
 import click
+from w3lib.encoding import html_to_unicode
 
+USER_AGENT = f"boilerstrip/{version('scrapy-boilerstrip')}"
+_SNIFFED = 2048
 _SUFFIXES = (".html", ".htm", ".xhtml")
 
 
@@ -30,6 +37,35 @@ def saved_pages(arguments: Sequence[str], url: str | None, max_bytes: int) -> li
         page._replace(url=f"{base}/{quote(page.relative.as_posix(), errors='replace')}")
         for page in found
     ]
+
+
+def lines_of(path: Path) -> list[str]:
+    try:
+        return html_to_unicode(None, path.read_bytes(), default_encoding="utf-8")[1].splitlines()
+    except OSError as error:
+        raise click.ClickException(f"cannot read {path}: {error.strerror}") from None
+
+
+def why_no_page(page: Path | bytes) -> str | None:
+    """For a file of many pages, which would otherwise be read as the text of one."""
+    start = page[:_SNIFFED] if isinstance(page, bytes) else b""
+    with suppress(OSError, ValueError, zlib.error):
+        if isinstance(page, Path) and page.is_file():
+            with page.open("rb") as file:
+                start = file.read(_SNIFFED)
+        start = (
+            zlib.decompressobj(31).decompress(start, _SNIFFED)
+            if start[:2] == b"\x1f\x8b"
+            else start
+        )
+    if start.startswith(b"WARC/"):
+        return "it is a WARC file, not a page: use `boilerstrip archive`"
+    if re.match(r'\s*\{\s*"[^"\n]*"\s*:', html_to_unicode(None, start)[1]):
+        return (
+            "it is JSON, not a page: give its pages to the library's convert_sites(), "
+            "or use `boilerstrip archive` on the crawl's WARC files"
+        )
+    return None
 
 
 def check_apart(output: str | None, arguments: Sequence[str]) -> None:

@@ -1,25 +1,23 @@
-"""`learn`, `convert` and `explain`: the commands for saved pages."""
+"""`learn` and `convert`: the commands for saved pages."""
 
 import os
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import click
 
-from .. import report
-from ..errors import BoilerstripError
 from ..files import write_atomically
 from ..learning.learner import learn_around
-from ..mirror.documents import Document
+from ..mirror.documents import OPTIONAL_FIELDS, Document
 from ..mirror.names import folded
-from ..options import ConvertOptions, LearnOptions, PageOptions
+from ..options import ConvertOptions, LearnOptions
 from ..removals import Removals
-from ..result import ConvertResult, result_json
+from ..result import ConvertResult, chunk_lines, result_json
 from ..service.processor import each_outcome
 from . import options
-from .inputs import Saved, check_apart, saved_pages
+from .inputs import Saved, check_apart, saved_pages, why_no_page
 from .terminal import complain, counted, say
 
 _FORMATS: dict[str, tuple[str, Callable[[ConvertResult], str]]] = {
@@ -46,8 +44,8 @@ _SAMPLE = 100
 def learn(pages: Sequence[str], output: str | None, **flags: Any) -> None:
     """Learn a site's boilerplate from saved PAGES: files and folders."""
     check_apart(output, pages)
-    removals = _learned(pages, LearnOptions(**options.given(flags)))
-    _write(output, removals.to_json())
+    removals = learned_from(pages, LearnOptions(**options.given(flags)))
+    write_output(output, removals.to_json())
     if output not in (None, "-"):
         say(f"Wrote {counted(len(removals.css_selectors_to_remove), 'selector')} to {output}")
 
@@ -63,6 +61,7 @@ def learn(pages: Sequence[str], output: str | None, **flags: Any) -> None:
     help="[from the suffix of OUT, else markdown]",
 )
 @click.option("--url", help="The URL of the page, or of the folder, to resolve links against.")
+@options.chunks_and_metadata
 @options.workers
 @options.conversion
 def convert(
@@ -74,66 +73,50 @@ def convert(
     **flags: Any,
 ) -> int:
     """Convert saved PAGES: files, folders, or - for standard input."""
+    sizes = options.given(
+        {"max_size": flags.pop("chunk_size"), "overlap": flags.pop("chunk_overlap")}
+    )
+    has_chunks, fields = flags.pop("chunks"), OPTIONAL_FIELDS if flags.pop("metadata") else ()
     chosen = ConvertOptions(**options.given(flags))
     check_apart(output, pages)
     saved = saved_pages(pages, url, chosen.max_bytes)
     named = _FORMAT_OF_SUFFIX.get(Path(output or "").suffix.lower())
     kind = kind or named or "markdown"
     suffix, render = _FORMATS[kind]
+    if has_chunks:
+        ConvertResult().chunks(**sizes)  # refuses bad sizes before any page is read
+        kind, suffix, render = "json", ".jsonl", partial(_chunk_lines, sizes)
     folder = Path(output) if output and _is_folder(output, len(saved) > 1 and not named) else None
     taken: set[str] = set()
     texts, done = [], 0
     for page, result in _converted(saved, chosen, workers):
         done += 1
         text = f"{render(result)}\n"
-        if folder is not None:
-            _write(str(folder / _free_name(page.relative, suffix, taken)), text)
+        if has_chunks and text.isspace():
             continue
-        if len(saved) > 1 and kind == "markdown":
-            text = Document(page.url or page.name, result.content, result.title, result.lang).text()
+        if kind == "markdown" and (fields or (len(saved) > 1 and folder is None)):
+            more = {name: getattr(result, name) for name in fields}
+            text = Document(
+                page.url or page.name, result.content, result.title, result.lang, metadata=more
+            ).text()
+        if folder is not None:
+            write_output(str(folder / _free_name(page.relative, suffix, taken)), text)
+            continue
         text += "\n" if len(saved) > 1 and kind != "json" else ""
         if output in (None, "-"):
-            _write(None, text)
+            write_output(None, text)
         else:
             texts.append(text)
     if texts:
-        _write(output, "".join(texts))
+        write_output(output, "".join(texts))
     return int(done < len(saved))
 
 
-@click.command()
-@click.argument("page")
-@click.argument("more", nargs=-1, metavar="")
-@click.option("--learn-from", multiple=True, metavar="PAGES...", help="Learn from these first.")
-@click.option("-o", "--output", metavar="FILE", help="Where to write.  [standard output]")
-@click.option("--url", help="The URL of the page.")
-@options.conversion
-def explain(
-    page: str,
-    more: Sequence[str],
-    learn_from: Sequence[str],
-    output: str | None,
-    url: str | None,
-    **flags: Any,
-) -> None:
-    """Show what is kept of PAGE and what is removed, and why, as an HTML report."""
-    if (more and not learn_from) or Path(page).is_dir():
-        raise click.UsageError("explain takes one page; name the others after --learn-from")
-    chosen = ConvertOptions(**options.given(flags))
-    check_apart(output, [page, *more, *learn_from])
-    if learn_from and chosen.removals:
-        raise click.UsageError("give --removals or --learn-from, not both")
-    if learn_from:
-        limits = LearnOptions(**{name: getattr(chosen, name) for name in vars(PageOptions())})
-        chosen = replace(chosen, removals=_learned([*learn_from, *more], limits))
-    (saved,) = saved_pages([page], url, chosen.max_bytes)
-    try:
-        _write(output, report.explain(saved.page, url, chosen))
-    except BoilerstripError as error:
-        raise click.ClickException(_about(saved, error)) from None
+def _chunk_lines(sizes: dict[str, Any], result: ConvertResult) -> str:
+    return chunk_lines(result, result.chunks(**sizes)).removesuffix("\n")
 
 
-def _learned(arguments: Sequence[str], chosen: LearnOptions) -> Removals:
+def learned_from(arguments: Sequence[str], chosen: LearnOptions) -> Removals:
     saved = saved_pages(arguments, None, chosen.max_bytes)
     if missing := [
         page for page in saved if isinstance(page.page, Path) and not page.page.exists()
@@ -153,6 +136,11 @@ def _learned(arguments: Sequence[str], chosen: LearnOptions) -> Removals:
 def _converted(
     saved: Sequence[Saved], chosen: ConvertOptions, workers: int
 ) -> Iterator[tuple[Saved, ConvertResult]]:
+    refusals = [why_no_page(page.page) for page in saved]
+    for page, why in zip(saved, refusals, strict=True):
+        if why:
+            complain(_about(page, why))
+    saved = [page for page, why in zip(saved, refusals, strict=True) if not why]
     done = each_outcome(((page.page, page.url) for page in saved), chosen, workers)
     for page, outcome in zip(saved, done, strict=True):
         if isinstance(outcome, ConvertResult):
@@ -181,7 +169,7 @@ def _free_name(relative: Path, suffix: str, taken: set[str]) -> Path:
     return name
 
 
-def _write(output: str | None, text: str) -> None:
+def write_output(output: str | None, text: str) -> None:
     if output is None or output == "-":
         click.echo(text, nl=False, color=True)
         return

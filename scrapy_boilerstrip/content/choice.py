@@ -91,7 +91,10 @@ def choose_content(
     while True:
         look_up = LookUp(site, may_skip=may_fold) if uses_slots else None
         page = open_page(
-            source, options.max_depth, look_up and look_up.skip, folds if may_fold else None
+            source,
+            options.max_depth,
+            look_up.skip if look_up else None,
+            folds if may_fold else None,
         )
         kept, requested = _prepare(page, options)
         if look_up is None:

@@ -63,7 +63,7 @@ def report_changes(
         entry = mirror.entries.get(key) if mirror else None
         chunks = (database.get("chunks", key) or {}) if options.with_chunks else {}
         ids = [] if key in removed else chunks.get("ids", row.reported_chunks.split())
-        line = {
+        line: dict[str, Any] = {
             "url": row.url,
             "file": entry.file or None if entry else None,
             "status": _status(row, key in removed),
@@ -114,7 +114,7 @@ def _status(row: PageRow, is_removed: bool) -> str:
 
 def _removed(live: Mapping[str, PageRow], visits: Visits, options: ReportOptions) -> dict[str, str]:
     """Each with the page that it is now the same as, if there is one."""
-    removed = dict.fromkeys(visits.gone & live.keys(), "")
+    removed = dict.fromkeys((visits.gone | visits.left_out) & live.keys(), "")
     if options.is_whole:
         sound_sites = {site_of(key) for key in visits.converted}
         lost = visits.unreachable(set(live))

@@ -66,6 +66,10 @@ class Database:
             raise OptionError(f"cannot open the history in {folder}: {cause}") from error
         self.removals = lru_cache(maxsize=32)(self._removals)
 
+    @staticmethod
+    def exists_in(folder: Path) -> bool:
+        return (folder / _NAME).exists()
+
     def page(self, key: str) -> PageRow | None:
         return next(self._pages("WHERE key = ?", key), None)
 

@@ -34,6 +34,9 @@ class Editions:
             self._database.put("edition", site, edition)
         return edition["name"], key
 
+    def is_current(self, site: str, removals: Removals) -> bool:
+        return self._digest(removals) in self._edition(site)["removals"]
+
     def forget_unused(self) -> None:
         used = {row.removals for row in self._database.pages()}
         for key in set(self._database.keys("removals")) - used:

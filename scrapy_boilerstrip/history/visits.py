@@ -15,6 +15,7 @@ class Visits:
         self.answered: set[str] = set()
         self.converted: set[str] = set()
         self.gone: set[str] = set()
+        self.left_out: set[str] = set()  # for saying noindex
         self.errors: dict[str, str] = {}
         self.redirects: dict[str, str] = {}
         self._linked: set[str] = set()

@@ -31,8 +31,8 @@ class _Verdicts:
 
     def slot_rows(self) -> Array:
         """An inline element around blocks has its parent's slot, and does not count."""
-        rows: Array = self.ballot.rows
-        return rows[rows != rows[self.boxes.parent]]
+        rows = self.ballot.rows
+        return rows.compress(rows != rows[self.boxes.parent])
 
     def matches(self, selector: str) -> list[int]:
         return [self.row_of[node] for node in self.page.select(selector) if node in self.row_of]

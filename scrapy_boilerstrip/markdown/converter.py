@@ -12,7 +12,7 @@ from ..page.tree import BLOCKS
 from .escaping import ready_for_markdown
 from .syntax import code_span, fenced, list_items, quoted
 
-_OUR_DEFAULTS = {"heading_style": "atx", "bullets": "-*", "autolinks": False}
+_OUR_DEFAULTS: dict[str, Any] = {"heading_style": "atx", "bullets": "-*", "autolinks": False}
 # The rest concern escaping, tables and parsing, which are settled before markdownify is called.
 _OBEYED = frozenset(
     "autolinks bullets code_language code_language_callback convert default_title heading_style "

@@ -8,6 +8,7 @@ from functools import cache, lru_cache
 from pathlib import Path
 from urllib.parse import quote, unquote
 
+from ..spool import Spool
 from .anchors import read_anchor_table
 from .documents import Document, content_digest
 from .files import OwnFiles
@@ -15,7 +16,6 @@ from .index import heading_of, llms_txt
 from .links import with_links
 from .manifest import Entry
 from .names import file_names, folded, url_key
-from .spool import Spool
 
 logger = logging.getLogger(__name__)
 

@@ -108,7 +108,7 @@ def build(
                     kind = kind_of(child.tag, _UNKNOWN)
                 parts = node.parts
                 if kind <= _LINK and parts and parts[-1].__class__ is Node:
-                    touching.append((parts[-1], child))  # type: ignore[arg-type]
+                    touching.append((parts[-1], child))
                 elif kind == _UNKNOWN:
                     kind = _UNSEEN if child.tag == "textarea" else _INLINE
                 parts.append(child)

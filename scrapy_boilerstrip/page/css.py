@@ -50,7 +50,8 @@ def class_names(attribute: str) -> list[str]:
 def is_edge_of_type(node: Node, edge: str) -> bool:
     """Whether the node is the "first" or the "last" of its tag among its siblings."""
     return (
-        next(node.element.itersiblings(node.element.tag, preceding=edge == "first"), None) is None
+        next(node.element.itersiblings(str(node.element.tag), preceding=edge == "first"), None)
+        is None
     )
 
 

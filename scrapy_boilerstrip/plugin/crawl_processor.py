@@ -3,7 +3,6 @@
 from collections.abc import Callable, Mapping
 from dataclasses import fields, replace
 from functools import partial
-from typing import Any
 
 from scrapy.http import TextResponse
 
@@ -33,7 +32,7 @@ class CrawlProcessor(Processor):
             stats=stats,
             cache_bytes=0,
         )
-        self._by_domain = config.selectors_by_domain
+        self._config = config
         self.counts = self._counts
         self.pool = WorkerPool(config.crawl.workers) if config.crawl.workers else None
 
@@ -55,7 +54,7 @@ class CrawlProcessor(Processor):
         return job() if self.pool is None else await outcome_of(self.pool.submit(job))
 
     def options_for(self, response: TextResponse, site: Site) -> ConvertOptions:
-        options = replace(self._options, removals=site.removals, **self._selectors_for(site.name))
+        options = replace(self._config.options_for(site.name), removals=site.removals)
         changes = response.request.meta.get("boilerstrip") if response.request else None
         if changes is None or changes is True:
             return options
@@ -76,12 +75,3 @@ class CrawlProcessor(Processor):
         if self.pool is not None:
             self.pool.close()
         super().close()
-
-    def _selectors_for(self, site: str) -> dict[str, Any]:
-        """For each option, those of the site itself, else of its host or the nearest domain above."""
-        labels = site.rpartition(":")[0].split(".") if ":" in site else site.split(".")
-        names = [*(".".join(labels[start:]) for start in reversed(range(len(labels)))), site]
-        by_option = self._by_domain.items()
-        return {
-            option: found[name] for option, found in by_option for name in names if name in found
-        }

@@ -53,7 +53,7 @@ class BoilerstripExtension:
         self.history = (
             History(crawler, config, self.processor, config.history) if config.history else None
         )
-        self.review = Review() if config.review else None
+        self.review = Review() if config.reviews else None
         self.item_sources = ItemSources()
         # For the feeds, which need more of a page than its item has. It lives as its response does.
         self.converted_pages: WeakValueDictionary[Hashable, ConvertedPage] = WeakValueDictionary()
@@ -78,7 +78,7 @@ class BoilerstripExtension:
     def clear_cache(self) -> None:
         self.sites.cache.clear()
 
-    def mirror(self, folder: Path, *, local_links: bool, llms_full: bool) -> Mirror:
+    def mirror(self, folder: Path, *, local_links: bool = True, llms_full: bool = False) -> Mirror:
         """A folder feed's mirror. It is closed here, after the history has made its report."""
         if folder not in self._mirrors:
             self._mirrors[folder] = Mirror(

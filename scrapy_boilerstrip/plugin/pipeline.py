@@ -13,11 +13,10 @@ from ..errors import BoilerstripError
 from ..files import write_atomically
 from ..mirror.names import file_names, url_key
 from ..report import explain
-from ..result import ConvertResult
 from .extension import ConvertedPage, extension_of
 from .item_checks import ItemChecks
 from .item_sources import ItemSource
-from .items import SOURCES, filled, named_response, open_fields
+from .items import filled, named_response, open_fields
 from .middlewares import is_page
 from .scrapy_compat import outcome_of
 from .sites.site import Site
@@ -56,18 +55,15 @@ class MarkdownPipeline:
             return filled(item, {fields["url"]: response.url} if "url" in fields else {})
         if named_response(item) is None and "markdown" in fields:
             self._checks.other_url(item, response, page.result.canonical_url)
-        item = filled(item, {name: self._value(key, page.result) for key, name in fields.items()})
+        item = filled(
+            item, {name: self._config.value_of(key, page.result) for key, name in fields.items()}
+        )
         # The item's own `url` may be another page's, as when a listing yields its entries.
         url = ItemAdapter(item).get(self._config.fields.get("url", ""))
         pages = self._extension.converted_pages
         pages[url if isinstance(url, str) else None, hash(page.result.content)] = page
         pages[response.url] = page  # for an item whose Markdown a later pipeline changes
         return item
-
-    def _value(self, key: str, result: ConvertResult) -> Any:
-        if key == "chunks":
-            return [vars(chunk).copy() for chunk in self._config.chunks_of(result)]
-        return SOURCES[key](result)
 
     async def _source_of(self, item: Any) -> ItemSource | None:
         source, named = self._extension.item_sources.pop(item), named_response(item)

@@ -6,7 +6,7 @@ from concurrent.futures import Future
 from typing import Any, TypeVar
 
 from scrapy.crawler import Crawler
-from scrapy.http import Response
+from scrapy.http import Request, Response
 from scrapy.utils.asyncio import call_later, is_asyncio_available
 from scrapy.utils.defer import deferred_from_coro, maybe_deferred_to_future
 from twisted.internet.defer import Deferred, DeferredList
@@ -55,3 +55,10 @@ async def outcome_of(future: Future[_Result]) -> _Result:
     future.add_done_callback(lambda _: reactor.callFromThread(done.callback, None))
     await done
     return future.result()
+
+
+def delay_queued(crawler: Crawler, request: Request, seconds: float) -> None:
+    """Holds back the requests to this one's host that have passed the middlewares already."""
+    assert crawler.engine is not None
+    if slot := crawler.engine.downloader.slots.get(request.meta.get("download_slot", "")):
+        slot.lastseen += seconds if slot.queue else 0

@@ -4,7 +4,7 @@ import json
 import os
 import re
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
@@ -19,7 +19,7 @@ from ..options import ConvertOptions, LearnOptions
 from ..removals import Removals, read_removals
 from ..result import ConvertResult
 from ..service.audit import AuditSink, JsonLinesSink, LoggingSink
-from .items import DEFAULT_FIELDS, FIELDS
+from .items import DEFAULT_FIELDS, FIELDS, SOURCES
 
 _PREFIX = "BOILERSTRIP_"
 _MIB = 1024 * 1024
@@ -81,8 +81,24 @@ class Config:
     history: Path | None
     changes: Path | None
     review: Path | None
+    reviews: bool  # the command ranks the pages for its summary, even without a file
     chunk_measure: Callable[[str], int]
     has_chunks: bool  # in a field, in a feed or in the history
+
+    def options_for(self, site: str) -> ConvertOptions:
+        """With the selectors of the site itself, else of its host or of the nearest domain above."""
+        labels = site.rpartition(":")[0].split(".") if ":" in site else site.split(".")
+        names = [*(".".join(labels[start:]) for start in reversed(range(len(labels)))), site]
+        by_option = self.selectors_by_domain.items()
+        changes: dict[str, Any] = {
+            o: found[n] for o, found in by_option for n in names if n in found
+        }
+        return replace(self.convert, **changes) if changes else self.convert
+
+    def value_of(self, field: str, result: ConvertResult) -> Any:
+        if field == "chunks":
+            return [vars(chunk).copy() for chunk in self.chunks_of(result)]
+        return SOURCES[field](result)
 
     def chunks_of(self, result: ConvertResult) -> list[Chunk]:
         crawl = self.crawl
@@ -164,6 +180,9 @@ def _config(given: dict[str, Any], settings: BaseSettings) -> Config:
         {f.name: given[f.name] for f in fields(kind) if f.name in given}
         for kind in (CrawlOptions, LearnOptions, ConvertOptions)
     )
+    reviews = bool(given.get("review"))
+    if given.get("review") is True:
+        del given["review"]
     paths = {n: Path(p).expanduser() if (p := _place(n, given.get(n))) else None for n in _PATHS}
     for name in ("changes", "prune"):
         if given.get(name) and not paths["history"]:
@@ -189,6 +208,7 @@ def _config(given: dict[str, Any], settings: BaseSettings) -> Config:
         chunk_measure=_function("chunk_measure", given.get("chunk_measure") or len),
         has_chunks=bool(crawl.get("chunks")) or "chunks" in names or "chunks" in formats,
         audit_sink=_audit_sink(given.get("audit_sink")),
+        reviews=reviews,
         **paths,
     )
 

@@ -54,12 +54,12 @@ def explain(
 
 def _summary(regions: Sequence[Region]) -> str:
     rows = "".join(
-        f'<tr><td><a href="#r{number}">{escape(region.name)}</a></td>'
+        f'<tr><td><a href="#r{number}"><code>{escape(region.selector)}</code></a></td>'
         f"<td>{'kept' if region.is_kept else 'removed'}</td><td>{region.size:,}</td>"
         f"<td>{escape(region.verdict.rule)}</td><td>{escape(region.verdict.reason)}</td></tr>"
         for number, region in enumerate(regions, 1)
     )
     return (
-        f"<details><summary>All {len(regions)} regions</summary><table><tr><th>Element</th>"
+        f"<details><summary>All {len(regions)} regions</summary><table><tr><th>Selector</th>"
         f"<th>Verdict</th><th>Characters</th><th>Rule</th><th>Reason</th></tr>{rows}</table></details>"
     )

@@ -12,6 +12,7 @@ from ..page.building import build
 from ..page.page import Page
 from ..page.tree import HEADINGS, Node, Verdict
 from .facts import facts_about
+from .selectors import Selectors
 
 _OUTSIDE = Verdict("outside", "it lies outside the chosen content")
 _AS_THEY_ARE = HEADINGS | frozenset(
@@ -23,7 +24,7 @@ _AS_THEY_ARE = HEADINGS | frozenset(
 class Region:
     verdict: Verdict
     is_kept: bool
-    name: str
+    selector: str
     size: int = 0
 
 
@@ -36,7 +37,7 @@ class Drawing:
 
     def draw(self, page: Page, choice: Choice) -> None:
         self._choice, self._roots = choice, set(choice.roots)
-        self._folded = set(page.folded)
+        self._folded, self._selectors = set(page.folded), Selectors(page.source.root)
         self._around = {outer for root in choice.roots for outer in root.ancestors()}
         stack = [self._parts(page.document.parts, None)]
         while stack:
@@ -93,7 +94,7 @@ class Drawing:
     def _region(self, node: Node, verdict: Verdict, *, is_kept: bool) -> Region:
         if facts := facts_about(node, self._choice, self._site):
             verdict = verdict._replace(reason=f"{verdict.reason} ({', '.join(facts)})")
-        return Region(verdict, is_kept, _name(node))
+        return Region(verdict, is_kept, self._selectors.of(node.element))
 
     def _parts_of(self, node: Node) -> Sequence[str | Node]:
         """A menu that was dropped while the page was read has no nodes yet."""
@@ -108,7 +109,8 @@ class Drawing:
         tag = "div" if node.is_box else "span"
         self._pieces[start] = (
             f'<{tag} id="r{len(self.regions)}" class="region {state}">'
-            f'<span class="why"><b>{state}</b> {why}</span>'
+            f'<span class="why"><b>{state}</b> {why} '
+            f'<code class="selector">{escape(region.selector)}</code></span>'
         )
         self._pieces.append(f"</{tag}>")
 
@@ -122,8 +124,3 @@ def _tags_for(node: Node, *, is_wrapper: bool) -> tuple[str, str]:
     if node.is_box:
         return "<div>", "</div>"
     return ("<u>", "</u>") if node.tag == "a" else ("", "")
-
-
-def _name(node: Node) -> str:
-    names = "".join(f".{name}" for name in node.attrs.get("class", "").split()[:2])
-    return f"{node.tag}#{node.attrs['id']}" if node.attrs.get("id") else node.tag + names

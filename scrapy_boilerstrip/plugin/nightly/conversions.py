@@ -24,10 +24,10 @@ from ...mirror.names import url_key
 from ...notices import Event
 from ...options import ConvertOptions, PageOptions
 from ...result import ConvertResult, basis_of, chunk_lines
+from ...store.record import options_digest
 from ..crawl_processor import CrawlProcessor
 from ..settings import Config
 from ..sites.site import Site
-from ..store.record import options_digest
 
 logger = logging.getLogger(__name__)
 
@@ -148,8 +148,9 @@ class SteadyConversions:
         }
         try:
             answer = await self._crawler.engine.download_async(Request(url, NO_CALLBACK, meta=meta))
-            is_page = answer.status == 200 and isinstance(answer, TextResponse)
-            return (await self._processor.trial(answer, options)).result if is_page else None
+            if answer.status != 200 or not isinstance(answer, TextResponse):
+                return None
+            return (await self._processor.trial(answer, options)).result
         except Exception as error:  # any failure only means that this page cannot tell
             logger.debug("Cannot compare with %s: %r", url, error)
             return None

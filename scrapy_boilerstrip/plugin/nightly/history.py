@@ -2,7 +2,7 @@
 
 import logging
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -46,6 +46,12 @@ class History:
             self._mirror = mirror
             with self.guarded():
                 adopt_pages(self.database, mirror)
+
+    def keep_starts(self, urls: Iterable[str]) -> None:
+        """The pages under an earlier crawl's start URL are not gone when this one starts elsewhere."""
+        with self.guarded():
+            self.visits.starts |= {*map(url_key, urls), *(self.database.get("starts", "") or ())}
+            self.database.put("starts", "", sorted(self.visits.starts))
 
     @contextmanager
     def guarded(self) -> Iterator[None]:

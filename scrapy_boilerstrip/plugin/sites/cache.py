@@ -6,11 +6,11 @@ from time import monotonic
 from cachetools import LRUCache
 
 from ...service.statistics import Counts
+from ...store.backends import open_store
+from ...store.record import Record, options_digest
+from ...store.sync import StoreSync
 from ..scrapy_compat import in_background, outcome_of, sleep
 from ..settings import Config
-from ..store.backends import open_store
-from ..store.record import Record, options_digest
-from ..store.sync import StoreSync
 from .site import Site
 
 logger = logging.getLogger(__name__)

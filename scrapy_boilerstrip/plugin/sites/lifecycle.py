@@ -15,9 +15,9 @@ from ...mirror.names import site_of
 from ...removals import Removals
 from ...service.statistics import Counts
 from ...service.workers import WorkerPool
+from ...store.record import Record
 from ..scrapy_compat import outcome_of, sleep
 from ..settings import Config
-from ..store.record import Record
 from .cache import SiteCache
 from .samples import Samples, learn_packed
 from .site import Site

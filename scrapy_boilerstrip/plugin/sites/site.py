@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from time import monotonic
 
 from ...removals import Removals
-from ..store.record import Record
-from ..store.sync import Answer
+from ...store.record import Record
+from ...store.sync import Answer
 
 
 @dataclass(eq=False)

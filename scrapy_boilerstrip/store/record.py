@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from hashlib import sha256
 from typing import Self
 
-from ...errors import RemovalsError
-from ...options import LearnOptions, PageOptions
-from ...removals import Removals, parse_document, to_document
+from ..errors import RemovalsError
+from ..options import LearnOptions, PageOptions
+from ..removals import Removals, parse_document, to_document
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,15 @@ from dataclasses import dataclass, replace
 from typing import Self
 from urllib.parse import unquote, urlsplit
 
-from ..mirror.names import site_of
+from ...mirror.names import site_of
+
+# Endings that no page has, unless a wiki or a repository names the page after such a file.
+_FILE = re.compile(
+    r"\.(?:7z|avi|avif|bmp|bz2|deb|dmg|docx?|epub|exe|flac|gif|gz|ico|iso|jpe?g|mkv|mov|mp[34]|msi|"
+    r"ogg|pdf|png|pptx?|rar|rpm|svg|tar|tgz|tiff?|wav|web[mp]|whl|woff2?|xlsx?|xz|zip)$",
+    re.IGNORECASE,
+)
+_PAGE_ABOUT_A_FILE = re.compile(r":|/(?:wiki|blob|tags?|topics?)/")
 
 
 @dataclass(frozen=True)
@@ -32,6 +40,11 @@ class Scope:
     def wants(self, url: str) -> bool:
         is_included = not self.include or any(pattern.search(url) for pattern in self.include)
         return is_included and not any(pattern.search(url) for pattern in self.exclude)
+
+
+def is_plainly_a_file(url: str) -> bool:
+    path = _path(url)
+    return bool(_FILE.search(path)) and not (urlsplit(url).query or _PAGE_ABOUT_A_FILE.search(path))
 
 
 def _path(url: str) -> str:

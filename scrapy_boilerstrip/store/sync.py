@@ -6,8 +6,8 @@ from contextlib import suppress
 from time import monotonic
 from typing import NamedTuple
 
-from ...errors import RemovalsError
-from ...service.statistics import Counts
+from ..errors import RemovalsError
+from ..service.statistics import Counts
 from .backends import Store
 from .record import Record
 

@@ -6,9 +6,9 @@ from hashlib import sha256
 from pathlib import Path
 from typing import Protocol, TypeAlias
 
-from ...errors import OptionError, RemovalsError
-from ...files import write_atomically
-from ...mirror.names import safe_name
+from ..errors import OptionError, RemovalsError
+from ..files import write_atomically
+from ..mirror.names import safe_name
 from .redis_store import RedisStore
 
 # From what is stored for a site to what should be, or None to leave it.

@@ -6,7 +6,7 @@ from time import monotonic
 from typing import Any
 from urllib.parse import parse_qsl, urlsplit
 
-from ...errors import OptionError, RemovalsError
+from ..errors import OptionError, RemovalsError
 
 _SECONDS = 2.0
 _ATTEMPTS = 3

@@ -6,8 +6,8 @@ from typing import Any, Self
 from scrapy.crawler import Crawler
 from scrapy.exporters import JsonLinesItemExporter
 
-from ..plugin.extension import extension_of
-from ..plugin.write_errors import WriteErrors
+from ...plugin.extension import extension_of
+from ...plugin.write_errors import WriteErrors
 
 
 class PageLinesExporter(JsonLinesItemExporter):

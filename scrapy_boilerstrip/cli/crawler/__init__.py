@@ -1,0 +1,1 @@
+"""The Scrapy spider and components of `boilerstrip crawl`."""

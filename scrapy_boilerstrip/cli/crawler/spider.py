@@ -1,0 +1,304 @@
+"""The spider of `boilerstrip crawl`."""
+
+import re
+from collections.abc import AsyncIterator, Iterable, Iterator
+from typing import Any, Self
+from urllib.parse import urljoin
+
+from protego import Protego
+from scrapy import Request, Spider, signals
+from scrapy.crawler import Crawler
+from scrapy.exceptions import CloseSpider, IgnoreRequest, StopDownload
+from scrapy.http import Headers, HtmlResponse, Response
+from scrapy.linkextractors import LinkExtractor
+from scrapy.spidermiddlewares.httperror import HttpError
+from scrapy.utils.response import get_meta_refresh
+from twisted.python.failure import Failure
+
+from ...mirror.documents import digest
+from ...mirror.names import site_of, url_key
+from ...plugin.extension import extension_of
+from ...plugin.middlewares import is_page
+from ...plugin.nightly.history import History
+from .ledger import Ledger, Outcome
+from .plan import Plan
+from .scope import Scope, is_plainly_a_file
+from .sitemaps import Listed, sitemap_in
+
+_NOINDEX = re.compile(r"(?:^|[\s,])(?:noindex|none)(?:[\s,]|$)")
+_RULES_WITH_VALUES = ("unavailable_after", "max-snippet", "max-image-preview", "max-video-preview")
+
+
+class OutOfScope(IgnoreRequest):
+    pass
+
+
+class HostClosed(IgnoreRequest):
+    """Its robots.txt cannot be read."""
+
+
+class SiteSpider(Spider):
+    name = "boilerstrip"
+    plan: Plan
+    _links = LinkExtractor(tags=("a", "area", "frame"), attrs=("href", "src"), deny_extensions=())
+
+    def __init__(self, **arguments: Any) -> None:
+        super().__init__(**arguments)
+        self.state: dict[str, Any] = {}  # with JOBDIR, Scrapy keeps it between runs
+        self.output = str(self.plan.output.absolute())  # for the feed's URI
+        self.ledger = Ledger()
+        self.is_resumed = False
+        self.pages = 0
+        self.remark: str | None = None  # why a start gave no page, if the ledger cannot say
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler, *args: Any, **kwargs: Any) -> Self:
+        spider = super().from_crawler(crawler, *args, **kwargs)
+        crawler.signals.connect(spider._skip_other_types, signals.headers_received)
+        crawler.signals.connect(spider._on_repeated_request, signals.request_dropped)
+        return spider
+
+    @property
+    def is_full(self) -> bool:
+        return self.pages == self.plan.max_pages
+
+    @property
+    def _starts(self) -> dict[str, tuple[str, bool]]:
+        """Each start URL that has been read: where it led, and whether its links are followed."""
+        starts: dict[str, tuple[str, bool]] = self.state.setdefault("starts", {})
+        return starts
+
+    @property
+    def _history(self) -> History | None:
+        return extension_of(self.crawler).history
+
+    async def start(self) -> AsyncIterator[Request]:
+        self.is_resumed = bool(self._starts)
+        if history := self._history:
+            history.how_to_force = "run it again with --force-removal"
+            history.visits.covers = self._covers
+            history.keep_starts(self.plan.urls)
+        for url, _ in self._starts.values():
+            self.ledger.find(url)
+            self.ledger.forget(url)
+        for url in self.plan.urls:
+            if url not in self._starts and self.ledger.find(url):
+                meta = {"start_url": url}
+                yield Request(
+                    url, self.parse_start, errback=self.on_failure, dont_filter=True, meta=meta
+                )
+
+    def parse_start(self, response: Response) -> Iterator[Any]:
+        url = response.meta.get("start_url", response.url)
+        if url in self._starts:
+            return  # a paused crawl had it in its queue too
+        listed = sitemap_in(response)
+        self._starts[url] = response.url, listed is None
+        if listed is not None:
+            self.ledger.forget(url)
+            yield from self._follow_sitemap(response, listed, response.url, follows=False)
+        elif not is_page(response, None):
+            self.ledger.note(url, Outcome.NOT_HTML, "it is neither an HTML page nor a sitemap")
+        else:
+            if self.plan.reads_sitemaps:
+                robots = urljoin(response.url, "/robots.txt")
+                if history := self._history:
+                    history.keep_starts([robots])
+                meta = {"handle_httpstatus_list": [404, 410], "boilerstrip": False}
+                yield Request(
+                    robots,
+                    self.parse_robots,
+                    errback=self.on_failure,
+                    dont_filter=True,
+                    meta=meta,
+                    cb_kwargs={"start": response.url},
+                )
+            yield from self.parse_page(response, response.url, follows=True)
+
+    def parse_robots(self, response: Response, start: str) -> Iterator[Request]:
+        text = response.body.decode(errors="replace") if response.status == 200 else ""
+        listed = Listed([response.urljoin(url) for url in Protego.parse(text).sitemaps], True)
+        yield from self._follow_sitemap(response, listed, start, follows=True)
+
+    def parse_sitemap(self, response: Response, start: str, follows: bool) -> Iterator[Request]:
+        if (listed := sitemap_in(response)) is not None:
+            yield from self._follow_sitemap(response, listed, start, follows)
+            return
+        self.ledger.note(response.url, Outcome.FAILED, "it is no sitemap")
+        if history := self._history:
+            history.visits.errors[url_key(response.url)] = "it is no sitemap"
+
+    def parse_page(self, response: Response, start: str, follows: bool) -> Iterator[Any]:
+        """`start` travels with each request, so that a resumed crawl still knows its scope."""
+        self._note_redirects(response.request, response.url)
+        scopes = self._scopes_around(response.url, start, follows)
+        if not is_page(response, None):
+            self.ledger.note(response.url, Outcome.NOT_HTML)
+            return
+        if not (
+            self.plan.scope.wants(response.url) and any(s.holds(response.url) for s, _ in scopes)
+        ):
+            self.ledger.note(response.url, Outcome.OUTSIDE)
+        elif self.plan.skips_noindex and _says_noindex(response):
+            self.ledger.note(response.url, Outcome.NOINDEX)
+            if history := self._history:
+                history.visits.left_out.add(url_key(response.url))
+        elif not self.is_full and self.ledger.outcome(response.url) in (None, Outcome.NOT_FETCHED):
+            self.pages += 1
+            self.ledger.note(response.url, Outcome.WRITTEN)
+            yield {"url": response.url}
+        if self.is_full:
+            raise CloseSpider("max_pages")
+        if follows:
+            yield from self._requests(self._links_of(response), scopes, follows)
+
+    def on_failure(self, failure: Failure) -> None:
+        error, request = failure.value, failure.request  # type: ignore[attr-defined]
+        if isinstance(error, OutOfScope):
+            self._note_redirects(request, request.url, Outcome.OUTSIDE)
+            return
+        self._note_redirects(request, request.url)
+        if isinstance(error, HttpError):
+            self.ledger.note(request.url, Outcome.FAILED, f"HTTP {error.response.status}")
+        elif isinstance(error, IgnoreRequest) and "Forbidden by robots" in str(error):
+            self.ledger.note(request.url, Outcome.FORBIDDEN)
+        else:
+            self.ledger.note(request.url, Outcome.FAILED, describe(error))
+
+    def scope_of(self, start: str, follows: bool) -> Scope:
+        return self.plan.scope.under(start, whole_site=not follows)
+
+    def _scopes_around(self, url: str, start: str, follows: bool) -> list[tuple[Scope, str]]:
+        """With several starts, a page may lie in the scope of another than the one that found it."""
+        site = site_of(url)
+        others = (
+            led
+            for led, is_followed in self._starts.values()
+            if is_followed and site_of(led) == site
+        )
+        scopes = [(self.scope_of(other, True), other) for other in others if other != start]
+        return [(self.scope_of(start, follows), start), *(s for s in scopes if s[0].holds(url))]
+
+    def _covers(self, url: str) -> bool:
+        scopes = (self.scope_of(*start) for start in self._starts.values())
+        return self.plan.scope.wants(url) and any(scope.holds(url) for scope in scopes)
+
+    def _follow_sitemap(
+        self, response: Response, listed: Listed, start: str, follows: bool
+    ) -> Iterator[Request]:
+        whole_site = self.scope_of(start, follows=False)
+        self._note_links(response.url, [url for url in listed.urls if whole_site.holds(url)])
+        if other := next((url for url in listed.urls if not whole_site.holds(url)), None):
+            self.remark = self.remark or f"the sitemap lists another host, as in {other}"
+        arguments = {"start": start, "follows": follows}
+        if not listed.are_sitemaps:
+            yield from self._requests(
+                listed.urls, [(self.scope_of(start, follows), start)], follows
+            )
+        for url in filter(whole_site.holds, listed.urls) if listed.are_sitemaps else ():
+            meta = {"boilerstrip": False}  # it may be served as HTML
+            yield Request(
+                url, self.parse_sitemap, errback=self.on_failure, cb_kwargs=arguments, meta=meta
+            )
+
+    def _requests(
+        self, urls: Iterable[str], scopes: list[tuple[Scope, str]], follows: bool
+    ) -> Iterator[Request]:
+        for url in urls:
+            if url in self.ledger:
+                continue
+            start = next((start for scope, start in scopes if scope.holds(url)), None)
+            if start is None or not self.plan.scope.wants(url):
+                continue
+            self.ledger.note(
+                url, Outcome.NOT_HTML if is_plainly_a_file(url) else Outcome.NOT_FETCHED
+            )
+            if not is_plainly_a_file(url):
+                arguments = {"start": start, "follows": follows}
+                # Scrapy's filter ignores fragments, by which an app may name its pages.
+                yield Request(
+                    url,
+                    self.parse_page,
+                    errback=self.on_failure,
+                    cb_kwargs=arguments,
+                    dont_filter="#" in url,
+                )
+
+    def _links_of(self, response: HtmlResponse) -> list[str]:
+        """Those on its own site. The history keeps them, so that an unchanged page is not parsed."""
+        history, key, body, stored = (
+            self._history,
+            url_key(response.url),
+            digest(response.body),
+            None,
+        )
+        if history is not None:
+            with history.guarded():
+                stored = history.database.get("page links", key)
+        if stored and stored["body"] == body:
+            links: list[str] = stored["links"]
+        else:
+            found = [link.url for link in self._links.extract_links(response)]
+            found += filter(None, [get_meta_refresh(response)[1]])
+            has_routes, site = "playwright" in response.flags, self.scope_of(response.url, False)
+            pages = (
+                u if has_routes and re.search("#[/!].", u) else u.partition("#")[0] for u in found
+            )
+            links = list(filter(site.holds, dict.fromkeys(pages)))
+            if history is not None:
+                with history.guarded():
+                    history.database.put("page links", key, {"body": body, "links": links})
+        self._note_links(response.url, links)
+        return links
+
+    def _note_links(self, url: str, links: list[str]) -> None:
+        if history := self._history:
+            with history.guarded():
+                history.visits.note_links(url, links)
+
+    def _note_redirects(
+        self, request: Request | None, target: str, outcome: Outcome = Outcome.DUPLICATE
+    ) -> None:
+        for url in request.meta.get("redirect_urls", ()) if request else ():
+            if url_key(url) != url_key(target) and self.ledger.outcome(url) is Outcome.NOT_FETCHED:
+                self.ledger.note(url, outcome, f"it redirects to {target}")
+
+    def _on_repeated_request(self, request: Request) -> None:
+        if "redirect_urls" in request.meta:
+            self._note_redirects(request, request.url)
+        elif self.is_resumed and self.ledger.outcome(request.url) is Outcome.NOT_FETCHED:
+            self.ledger.forget(request.url)
+
+    def _skip_other_types(self, headers: Headers, request: Request) -> None:
+        kind = (headers.get("Content-Type") or b"html").lower()
+        if (
+            request.callback == self.parse_page
+            and b"html" not in kind
+            and b"Location" not in headers
+        ):
+            raise StopDownload(fail=False)
+
+
+def describe(error: object) -> str:
+    if "SSL" in str(error) and not isinstance(error, HostClosed):
+        return "no TLS connection could be made; is it an http:// site?"
+    return str(error) or type(error).__name__
+
+
+def _says_noindex(response: HtmlResponse) -> bool:
+    """Rules that name another crawler, as `googlebot: noindex` does, are not for us."""
+    metas = (
+        (meta.attrib.get("name", ""), meta.attrib.get("content", ""))
+        for meta in response.css("meta[name]")
+    )
+    rules = [
+        content for name, content in metas if name.strip().lower() in ("robots", "boilerstrip")
+    ]
+    for value in response.headers.getlist("X-Robots-Tag"):
+        text = value.decode("latin-1").lower()
+        name = re.match(r"\s*([\w-]+)\s*:", text)
+        if name is None or name[1] in _RULES_WITH_VALUES:
+            rules.append(text)
+        elif name[1] == "boilerstrip":
+            rules.append(text[name.end() :])
+    return any(_NOINDEX.search(re.sub(r":\s*\S+", "", rule.lower())) for rule in rules)

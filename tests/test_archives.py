@@ -1,0 +1,129 @@
+"""WARC files, and any other stream of pages from many sites."""
+
+import gzip
+import json
+import random
+import subprocess
+from io import BytesIO
+
+import pytest
+from warcio.statusandheaders import StatusAndHeaders
+from warcio.warcwriter import WARCWriter
+
+from scrapy_boilerstrip import PageError, convert_sites
+
+from .conftest import program
+from .crawling import command
+from .pages import PROMO, article, linked_site
+
+HTML = [("Content-Type", "text/html; charset=utf-8")]
+
+
+def record(url, body, headers=HTML, status="200 OK"):
+    writer = WARCWriter(file := BytesIO(), gzip=False)
+    http = StatusAndHeaders(status, headers, protocol="HTTP/1.1")
+    body = body.encode() if isinstance(body, str) else body
+    writer.write_record(
+        writer.create_warc_record(url, "response", BytesIO(body), len(body), http_headers=http)
+    )
+    return file.getvalue()
+
+
+def mixed_pages(count=12):
+    pages = [
+        (article(n, look=look), f"https://{look}.example/{n}")
+        for look in "abc"
+        for n in range(count)
+    ]
+    random.Random(0).shuffle(pages)
+    return pages
+
+
+def converted(folder, *files_and_flags):
+    code, _, err = command("archive", *files_and_flags, "-o", "o.jsonl", cwd=folder)
+    lines = map(json.loads, (folder / "o.jsonl").read_text(encoding="utf-8").splitlines())
+    return code, {line["url"]: line["markdown"] for line in lines}, err
+
+
+@pytest.mark.parametrize("workers", [0, 2])
+def test_the_function(workers, tmp_path):
+    pages = [*mixed_pages(), (b"%PDF-1.4", "https://a.example/pdf"), article(1)]
+    results = dict(convert_sites(iter(pages), workers=workers, store=tmp_path))
+    assert all(isinstance(results.pop(url), PageError) for url in ("https://a.example/pdf", None))
+    assert [PROMO in r.content or "Mark" not in r.content for r in results.values()] == [False] * 36
+    ((_, result),) = convert_sites(
+        [(article(50, look="b"), "https://b.example/50")], store=tmp_path
+    )
+    assert PROMO not in result.content
+
+
+def test_sites_spread_over_files_of_each_kind(tmp_path):
+    records = [record(url, html) for html, url in mixed_pages()]
+    (tmp_path / "a.warc").write_bytes(b"".join(records[:12]))
+    (tmp_path / "b.warc.gz").write_bytes(b"".join(map(gzip.compress, records[12:24])))
+    (tmp_path / "c.warc.gz").write_bytes(gzip.compress(b"".join(records[24:])))
+    code, pages, _ = converted(tmp_path, "a.warc", "b.warc.gz", "c.warc.gz")
+    assert (code, [PROMO in page for page in pages.values()]) == (0, [False] * 36)
+    assert command("archive", "a.warc", "-o", "out", "--chunks", cwd=tmp_path)[0] == 0
+    assert len(list((tmp_path / "out").rglob("*.md"))) == 12
+    assert (tmp_path / "out/chunks.jsonl").read_text().count("\n") == 12
+
+
+def test_charset_chunking_compression_and_what_is_no_page(tmp_path):
+    packed = gzip.compress("<p>Привет</p>".encode("koi8-r"))
+    headers = [
+        ("Content-Type", "text/html; charset=koi8-r"),
+        ("Content-Encoding", "gzip"),
+        ("Transfer-Encoding", "chunked"),
+    ]
+    records = (
+        record("http://a.example/", b"%x\r\n%b\r\n0\r\n\r\n" % (len(packed), packed), headers),
+        record("http://a.example/gone", "<p>Gone</p>", status="404 Not Found"),
+        record("http://a.example/a.css", "p {}", [("Content-Type", "text/css")]),
+    )
+    (tmp_path / "a.warc").write_bytes(b"".join(records))
+    code, pages, err = converted(tmp_path, "a.warc")
+    assert (code, pages) == (0, {"http://a.example/": "Привет"})
+    assert "1 page, 1 not HTML, 1 unsuccessful" in err
+
+
+@pytest.mark.parametrize("pack", [bytes, gzip.compress], ids=["plain", "gzip"])
+@pytest.mark.parametrize(
+    ("position", "damage"),
+    [
+        (2, lambda data: data[:-60] + b"\0" * 20 + data[-40:]),
+        (2, lambda data: data[: len(data) // 2]),
+        (0, lambda data: b"junk" * 9 + data[36:]),
+        (4, lambda data: data[: len(data) // 2]),
+    ],
+    ids=["overwritten", "half missing", "bad start", "cut short"],
+)
+def test_damage_costs_only_what_is_damaged(tmp_path, pack, position, damage):
+    records = [pack(record(f"http://a.example/{n}", article(n))) for n in range(5)]
+    records[position] = damage(records[position])
+    (tmp_path / "a.warc").write_bytes(b"".join(records))
+    code, pages, err = converted(tmp_path, "a.warc")
+    assert sorted(int(url[-1]) for url in pages) == [n for n in range(5) if n != position]
+    assert (code, "a.warc: the " in err) == (1, True)
+
+
+def test_a_file_that_wget_wrote(serve, tmp_path):
+    server = serve(linked_site(6))
+    arguments = ["--quiet", "--no-proxy", "--recursive", "--warc-file=site", server.url]
+    subprocess.run([program("wget"), *arguments], cwd=tmp_path, check=False)
+    code, pages, _ = converted(tmp_path, "site.warc.gz")
+    assert (code, [PROMO in page for page in pages.values()]) == (0, [False] * 6)
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        record("http://a.example/", article(1)),
+        gzip.compress(b"WARC/1.1\r\n"),
+        b'{"url": "a", "html": "<p>"}\n',
+    ],
+    ids=["WARC", "gzipped", "JSON Lines"],
+)
+def test_convert_names_the_right_command(data):
+    code, out, err = command("convert", stdin=data)
+    assert (code, out, "boilerstrip archive" in err) == (1, "", True)
