@@ -3,6 +3,7 @@
 import json
 import time
 from email.utils import formatdate
+from itertools import pairwise
 
 import pytest
 
@@ -56,9 +57,7 @@ def test_crawl_delay(serve, run):
         for path, html in linked_site(4).items()
     }
     run(serve(pages | {"/robots.txt": (200, TEXT, "User-agent: *\nCrawl-delay: 0.4")}).url)
-    assert [later - earlier >= 0.4 for earlier, later in zip(times, times[1:], strict=False)] == [
-        True
-    ] * 3
+    assert [later - earlier >= 0.4 for earlier, later in pairwise(times)] == [True] * 3
 
 
 def test_a_failing_robots_txt_closes_its_host_alone(serve, run):
@@ -190,7 +189,7 @@ def test_a_single_page_app_is_rendered_and_a_plain_site_is_not(serve, run, tmp_p
     assert run(app.url, f"{plain.url}plain", "--browser", *login) == written("/", "/two", "/plain")
     assert all(f"Mark{n}p1x" in (tmp_path / "o.jsonl").read_text() for n in (1, 2))
     assert "/a.js" not in plain.requested
-    assert other.requested
+    assert "/away" in app.requested
     assert not any("X-Key" in headers for headers in other.headers)
 
 

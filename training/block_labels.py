@@ -21,6 +21,7 @@ from scrapy_boilerstrip.page.tree import BLOCKS, Verdict
 # Bylines, captions and the like count neither way in a score. They still get a class, though a
 # weak one, so that the verdict on them does not flip from one sample to the next.
 OPTIONAL_WEIGHT = 0.15
+_KINDS_WITH_BYLINES = ("news", "blog", "docs", "wiki", "company", "marketing", "gov")
 _ABOUT = [list(NAMES).index(name) for name in ("tags", "byline", "author")]
 _FIGURE, _PRICE = (list(NAMES).index(name) for name in ("figure", "price"))
 
@@ -52,7 +53,7 @@ def labelled(page: corpus.Page, kind: str) -> Labelled | None:
     if found is None:
         return None
     is_content, certainty = found
-    if kind != "forum":  # there, who wrote a post and when is part of the thread
+    if kind in _KINDS_WITH_BYLINES:  # in a thread, a shop or a record, such lines are content
         is_content &= (certainty != OPTIONAL_WEIGHT) | ~_is_about_page(measures)
     marked = (node for node in parsed.nodes if node.element in comments or node.element in by_name)
     is_comment = measures.blocks_in(marked) & ((certainty < 1) | ~is_content)

@@ -30,6 +30,7 @@ class Table(NamedTuple):
     rows: np.ndarray
     classes: np.ndarray
     weights: np.ndarray
+    is_made: np.ndarray
 
 
 def joined(tables: Sequence[Table]) -> Table | None:
@@ -59,7 +60,8 @@ def of_made_site(seed: int) -> Table | None:
     removals = _evidence(pages[:size]) if is_learned else Removals()
     if seed % 20 == 1:
         removals = _as_version_1(removals)
-    return _rows(pages, removals, _ROWS_PER_MADE_SITE, str(seed))
+    table = _rows(pages, removals, _ROWS_PER_MADE_SITE, str(seed))
+    return table and table._replace(is_made=~table.is_made)
 
 
 def _views(
@@ -121,5 +123,7 @@ def _rows(pages: Sequence[Labelled], removals: Removals, budget: float, seed: st
         is_label = (page.certainty == OPTIONAL_WEIGHT) & evidence.own_recurs
         classes = np.where(is_label & ~page.measures.own_is_heading, BOILERPLATE, page.classes)
         weights = np.minimum(weights[taken] / chances[taken], 6)
-        tables.append(Table(rows.astype(np.float16), classes[taken], weights))
+        tables.append(
+            Table(rows.astype(np.float16), classes[taken], weights, np.zeros(len(rows), bool))
+        )
     return joined(tables)

@@ -18,6 +18,7 @@ _APPEALS = (
     "This post has affiliate links",
     "We use cookies",
 )
+_LENGTHS = (1, 2, 3, 8, 12)
 _KINDS = "article article article docs docs product product listing thread record live".split()
 
 
@@ -101,7 +102,9 @@ class _PageBuilder:
         def label(key: str, *texts: str) -> str:
             return p.pick(key, [*texts, p.fixed(key, lambda: p.words(2, 4))])
 
-        teasers = p.pick("teasers", [lambda: f"<ul>{p.items(p.link, 3, 5)}</ul>", self._cards])
+        teasers = p.pick(
+            "teasers", [lambda: f"<ul>{p.items(p.link, 3, 5)}</ul>", self._cards, self._feed]
+        )
         more = label("more", "Related posts", "You may also like", "More from us")
         pager = f"{p.link(f'← {p.words(1, 4)}')} | {p.link(f'{p.words(1, 4)} →')}"
         form = f"<h4>{label('ask', 'Leave a reply', 'Write to us')} {self._title * p.has('t', 0.3)}</h4>"
@@ -118,11 +121,17 @@ class _PageBuilder:
         if p.has("bare pager", 0.12):
             html += boilerplate(f"<p>{pager}</p>")
         if kind == "article" and p.has("comments", 0.4) and p.rng.random() < 0.7:
-            naming, p.naming = p.naming, "telling"
+            # With a heading and a long text above them, they need no telling name.
+            is_unnamed = self._is_learned and p.has("said", 0.7) and p.pick("length", _LENGTHS) > 2
+            naming, p.naming = p.naming, p.naming if is_unnamed else "telling"
             title = p.pick("said", ["Comments", "3 comments", "Responses", "2 thoughts on this"])
-            posts = p.posts("comment|comment-body", 1, 6) if p.has("posts", 0.8) else p.paragraph()
+            posts = (
+                p.posts("post|message" if is_unnamed else "comment|comment-body", 1, 9)
+                if p.has("posts", 0.8)
+                else p.paragraph()
+            )
             area = p.box(
-                "comments|comments-area|comment-list",
+                "forum|discussion" if is_unnamed else "comments|comments-area|comment-list",
                 f"<h2>{title}</h2>" * p.has("said", 0.7) + posts,
                 "section",
             )
@@ -202,7 +211,7 @@ class _PageBuilder:
 
     def _article(self) -> str:
         p = self._parts
-        text = self._text(0, p.pick("length", [1, 2, 3, 8]))
+        text = self._text(0, p.pick("length", _LENGTHS))
         if p.has("link section", 0.3):
             text += f"{p.fixed('link section', p.heading)}<ul{p.pick('list', ['', ' class=c1'])}>{p.items(self._own_link, 2, 4)}</ul>"
         elif p.has("voices", 0.25):
@@ -250,12 +259,29 @@ class _PageBuilder:
     def _cards(self) -> str:
         return "".join(self._parts.card() for _ in range(self._parts.rng.randint(3, 6)))
 
+    def _feed(self) -> str:
+        """Teasers that outweigh the text above them."""
+        p = self._parts
+        count = p.pick("feed", [8, 12, 20])
+        entry = "<li><div>{} May</div><div><h3>{}</h3><p>{}</p></div></li>"
+        entries = (entry.format(p.rng.randint(1, 28), p.link(), p.sentence()) for _ in range(count))
+        return f"<ul>{''.join(entries)}</ul>"
+
     def _listing(self) -> str:
         p = self._parts
         links = f"<ul>{p.items(p.link, 6, 25)}</ul>"
-        entries = p.pick("entries", [self._cards(), self._cards() + self._cards(), links])
+        entries = p.pick(
+            "entries", [self._cards(), self._cards() + self._cards(), links, self._feed()]
+        )
         tag = "nav" if entries == links and p.has("nav", 0.3) else "div"
-        return p.paragraph() * p.has("introduction", 0.3) + p.box("list|grid|posts", entries, tag)
+        options = p.fixed("filters", lambda: [p.words(1, 2) for _ in range(p.rng.randint(3, 12))])
+        counts = "".join(f"<li>{name} ({p.rng.randrange(30)})</li>" for name in options)
+        filters = boilerplate(p.box("filters|facets", f"<ul>{counts}</ul>")) * p.has("filters", 0.3)
+        return (
+            filters
+            + p.paragraph() * p.has("introduction", 0.3)
+            + p.box("list|grid|posts", entries, tag)
+        )
 
     def _thread(self) -> str:
         return self._parts.posts("post|message|answer|comment|reply", 2, 7)

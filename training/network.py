@@ -8,11 +8,11 @@ from scrapy_boilerstrip.content.model import FURTHEST
 from .examples import Table
 
 UNITS = (160, 48)
-EPOCHS = 5
+EPOCHS = 6
 PENALTY = 1.0
 # Each row is shown with this share of its features at their means, so that none is relied on.
 # That also makes the verdicts depend less on which pages a sample happens to have.
-DROPOUT = 0.45
+DROPOUT = 0.5
 _CHUNK = 20_480
 
 
@@ -30,6 +30,9 @@ def fit(table: Table) -> dict[str, np.ndarray]:
     for _ in range(EPOCHS):
         for chunk in np.array_split(rng.permutation(len(scaled)), len(scaled) // _CHUNK + 1):
             shown = scaled[chunk] * masks[rng.integers(_CHUNK) :][: len(chunk)]
+            # Made-up pages teach by a single cue, such as a name, so most are shown whole.
+            is_whole = table.is_made[chunk] & (rng.random(len(chunk)) < 0.7)
+            shown[is_whole] = scaled[chunk[is_whole]]
             weights = table.weights[chunk].astype(np.float32)
             network.partial_fit(shown, table.classes[chunk], weights, classes=[0, 1, 2])
             snapshots.append([array.copy() for array in (*network.coefs_, *network.intercepts_)])

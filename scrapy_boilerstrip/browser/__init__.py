@@ -24,8 +24,7 @@ def open_page(
     source: Source, max_depth: int, skip: EarlyVerdict | None = None, folds: Folds | None = None
 ) -> Page:
     """The page with its parts where scripts would have put them. This may change `source`."""
-    if source.may_have(b"<template", b"<td", b"<TD"):
-        assemble(source.root)
+    assemble(source.root)
     page = Page(source, max_depth, skip, shown_tag, folds)
     if add_unshown_text(page):
         page.close()

@@ -12,11 +12,14 @@ from dataclasses import dataclass, replace
 from html import unescape
 from itertools import pairwise, takewhile
 
-from ..cleanhtml.inline import escape_html
+from ..cleanhtml.inline import BREAK, escape_html, tidy
 
 _TAG = re.compile(r"<(/?)(\w+)([^>]*)>")
 _VOID = ("br", "hr", "img", "input")
 _BLOCKS = frozenset("p h1 h2 h3 h4 h5 h6 pre table blockquote ul ol li hr".split())
+_NOT_A_RUN = re.compile(
+    r"(<pre>.*?</pre>|<table>.*?</table>|</?(?:p|h\d|blockquote|[uo]l|li|hr)\b[^>]*>)", re.DOTALL
+)
 _ENTITY = r"&\w+;"
 _INLINE = re.compile(r'(<span class="math[^>]*>[^<]*</span>|<sup data-f[^>]*>[^<]*</sup>|<[^>]*>)')
 # Each finds the places where a text may be cut. They go from coarse to fine.
@@ -91,15 +94,9 @@ def _close(parts: list[str], wrappers: Sequence[Wrapper]) -> None:
 
 
 def _tidied(html: str) -> str:
-    """A cut leaves spaces and breaks at the edges of tags, where clean HTML has none."""
-    parts = re.split(r"(<pre>.*?</pre>)", html, flags=re.DOTALL)
-    inline = r"(?:em|strong|del|code|sub|sup|a)"
-    for number in range(0, len(parts), 2):
-        part = re.sub(rf" ((?:</{inline}>)+)", r"\1 ", parts[number])
-        part = re.sub(rf"((?:<{inline}(?: href=\"[^\"]*\")?>)+) ", r" \1", part)
-        part = re.sub(rf"<({inline})(?: href=\"[^\"]*\")?></\1>", "", part)
-        part = re.sub(r"(<(?:p|li|h\d)>)(?: |<br>)+", r"\1", part)
-        parts[number] = re.sub(r"(?: |<br>){1,4}(?=</(?:p|li|h\d)>)", "", part)
+    """A cut leaves spaces, breaks and empty tags at the edges of a run, where clean HTML has none."""
+    parts = _NOT_A_RUN.split(html)
+    parts[::2] = (tidy(run.replace("<br>", BREAK)) for run in parts[::2])
     return "".join(parts)
 
 

@@ -25,7 +25,9 @@ FLOW = HEADINGS | frozenset(
 BY_SLOT = Verdict("learned slot", "the sample's pages voted against this part of the template")
 
 # The model is asked if more than this share of the kept text might be judged wrongly.
-_MOST_DOUBT = 0.02
+_MOST_DOUBT = 0.06
+# The whole page is read if the doubt about skipped regions passes this share of the kept text.
+_MOST_SKIPPED_DOUBT = 0.05
 # Only a block with less than this chance may leave a hole in a text.
 _HOLE = 0.02
 _LEAST_DOUBT = 0.01  # of any new text that is dropped
@@ -57,7 +59,7 @@ class LookUp:
     def chances(self, boxes: Boxes) -> Array | None:
         """None if the page needs the model."""
         slots, recurring = self._slots, self._site.removals.recurring_text
-        chances, doubt, kept = [], self._doubt, 0
+        chances, doubt, kept = [], 0.0, 0
         # For each box: the chance and the doubt of text in it whose own slot has no vote.
         guesses: list[tuple[float, float]] = [(0.5, 1.0)]
         for box, parent in zip(boxes.nodes[1:], boxes.parent[1:].tolist(), strict=True):
@@ -79,7 +81,7 @@ class LookUp:
                     risk = 1.0 if is_surprise else max(risk, _LEAST_DOUBT)
                 chances.append(chance)
                 doubt += risk * size
-        self.may_have_skipped_content = self._doubt >= _MOST_DOUBT * kept
+        self.may_have_skipped_content = self._doubt >= _MOST_SKIPPED_DOUBT * kept
         is_sure = doubt < _MOST_DOUBT * kept and len(chances) == len(boxes.blocks)
         return np.array(chances) if is_sure else None
 

@@ -24,7 +24,7 @@ _PROPERTIES = etree.XPath(
 )
 _BYLINE_CLASS, _DATE_CLASS = 1, 2
 # In elements: how far from the headline its byline may stand.
-_BEFORE, _AFTER = 20, 100
+_BEFORE, _AFTER = 15, 70
 _LONGEST = 200
 
 
@@ -79,8 +79,8 @@ def _read_microdata(page: Page, clues: Clues) -> None:
 
 def _read_surroundings(headline: etree._Element, clues: Clues) -> None:
     after, before = islice(_following(headline), _AFTER), islice(_preceding(headline), _BEFORE)
-    for number, element in enumerate((*islice(after, 50), *before, *after)):
-        tag, text = element.tag, element.text
+    for number, element in enumerate((*islice(after, 40), *before, *after)):
+        tag = element.tag
         kind = _kind(names) if (names := element.get("class")) else 0
         if tag == "time" or tag == "relative-time":
             label = "updated " * ("updated" in (names or "") and "publish" not in (names or ""))
@@ -94,7 +94,7 @@ def _read_surroundings(headline: etree._Element, clues: Clues) -> None:
         )
         if (is_author_link or kind & _BYLINE_CLASS) and len(clues.bylines) < 8:
             clues.bylines.append(_text(element))
-        if number < 75 and text and len(text) < _LONGEST and not text.isspace():
+        if number < 55 and (text := element.text) and len(text) < _LONGEST and not text.isspace():
             is_lead_in = len(element) or text.rstrip().lower().endswith(("by", ":"))
             parent = element.getparent() if is_lead_in and not len(element) else element
             clues.lines.append(_text(parent) if is_lead_in and parent is not None else text.strip())

@@ -1,6 +1,7 @@
 """Resolves a page's URLs, and refuses those that could run code or carry a payload."""
 
 import re
+from functools import lru_cache
 from urllib.parse import urljoin, urlsplit
 
 _SCHEME = re.compile(r"([a-zA-Z][a-zA-Z0-9+.-]*):")
@@ -8,7 +9,8 @@ _UNSAFE_SCHEMES = frozenset({"javascript", "vbscript", "livescript", "data", "bl
 # Browsers ignore these, so `java\nscript:` is a script.
 _IGNORED = re.compile(r"[\x00-\x1f\x7f]")
 # A path that only has to be appended to the base's folder or origin.
-_PLAIN_PATH = re.compile(r"/?(?:[\w-][\w.-]*/)*[\w-][\w.-]*/?(?:#.+)?")
+_PLAIN_PATH = re.compile(r"/?(?:[\w%-][\w.%-]*+/)*+(?:[\w%-][\w.%-]*+)?(?<=.)(?:\?[^#]+)?(?:#.+)?")
+_PROTOCOL_RELATIVE = re.compile(r"//[\w.-]+/[^\[\]]*")
 
 
 def is_unsafe(url: str) -> bool:
@@ -39,12 +41,17 @@ class Resolver:
             return reference
         if reference.startswith("#"):
             return self._base + reference
+        if self._folder and _PROTOCOL_RELATIVE.fullmatch(reference):
+            return f"{self._origin.partition(':')[0]}:{reference}"
         if self._folder and _PLAIN_PATH.fullmatch(reference):
             return (self._origin if reference[0] == "/" else self._folder) + reference
-        url = _join(self._base, reference)
+        # A site's pages share their folders and most of such links, so the cache serves them.
+        is_by_folder = self._folder and reference[:1] not in ("", "?", ";") and ":" not in reference
+        url = _join(self._folder if is_by_folder and self._folder else self._base, reference)
         return None if not url or is_unsafe(url) else url
 
 
+@lru_cache(maxsize=4096)
 def _join(base: str, reference: str) -> str | None:
     try:
         return urljoin(base, reference)

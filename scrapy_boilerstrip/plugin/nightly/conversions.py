@@ -33,6 +33,7 @@ logger = logging.getLogger(__name__)
 
 # How often in a crawl one site is asked for another page, to see if it has one answer for all.
 _MOST_PROBES = 8
+_NOTICE = 100  # the most words in a notice, for pages whose last text is not known
 _EMPTY = {Event.SHELL: "an empty JavaScript shell", Event.EMPTY: "an empty page"}
 _STAND_IN = "the same page as for other URLs, such as a maintenance notice"
 
@@ -115,27 +116,27 @@ class SteadyConversions:
     async def _is_stand_in(
         self, response: TextResponse, known: PageRow, result: ConvertResult, options: ConvertOptions
     ) -> bool:
-        words = _words(result)
-        if any(_are_alike(words, other) for other in self._stand_ins[known.site]):
+        phrases, before = _phrases(result), _phrases(self._database.result(known.key))
+        if any(_are_alike(phrases, other) for other in self._stand_ins[known.site]):
             return True
-        if not self._is_replaced(known, words) or self._probes[known.site] >= _MOST_PROBES:
+        is_replaced = 2 * len(phrases & before) < len(before) if before else len(phrases) < _NOTICE
+        if not is_replaced or self._probes[known.site] >= _MOST_PROBES:
             return False
         self._probes[known.site] += 1
         for other in self._database.some_pages(known.site, other_than=known.content):
+            # Variants of a product change together, and a page may become another's duplicate.
+            its_own = _phrases(self._database.result(other.key))
+            if _are_alike(its_own, before) or _are_alike(its_own, phrases):
+                continue
             answer = await self._fetched(other.url, response, options)
             if (
                 answer
-                and _are_alike(words, _words(answer))
+                and _are_alike(phrases, _phrases(answer))
                 and _content_of(answer) != other.content
             ):
-                self._stand_ins[known.site].append(words)
+                self._stand_ins[known.site].append(phrases)
                 return True
         return False
-
-    def _is_replaced(self, known: PageRow, words: set[str]) -> bool:
-        last = self._database.result(known.key)
-        before = _words(last) if last else set()
-        return 2 * len(words & before) < len(before) if last else len(words) < 100
 
     async def _fetched(
         self, url: str, like: TextResponse, options: ConvertOptions
@@ -193,11 +194,11 @@ def _content_of(result: ConvertResult) -> str:
     return content_digest(result.url or "", result.title, result.content)
 
 
-def _words(result: ConvertResult) -> set[str]:
-    """Without those that have a digit: a challenge page has an id of its own each time."""
-    return {
-        word for word in re.findall(r"[\u3040-\u9fff]|\w+", result.text.lower()) if word.isalpha()
-    }
+def _phrases(result: ConvertResult | None) -> set[str]:
+    """Runs of three words. Those with a digit are left out: a challenge page has a new id each time."""
+    found = re.findall(r"[\u3040-\u9fff]|\w+", result.text.lower()) if result else ()
+    words = [word for word in found if word.isalpha()]
+    return {" ".join(words[start : start + 3]) for start in range(len(words))}
 
 
 def _are_alike(one: set[str], other: set[str]) -> bool:
