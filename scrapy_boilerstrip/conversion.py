@@ -101,7 +101,10 @@ def _notices(page: Page, html: str, choice: Choice) -> Iterator[Notice]:
     if page.source.encoding_problem:
         yield Notice(Event.ENCODING, page.source.encoding_problem)
     if (len(html) < _SHELL_TEXT or choice.fell_back) and _is_shell(page):
-        message = "the page is an empty JavaScript shell: render it in a browser first, as `boilerstrip crawl --browser` does"
+        message = (
+            "the page is an empty JavaScript shell: render it in a browser first, "
+            "as `boilerstrip crawl --browser` does"
+        )
         yield Notice(Event.SHELL, message)
     elif not html:
         yield Notice(Event.EMPTY, "the page is empty: it has no content to convert")

@@ -30,7 +30,7 @@ class _Handler(BaseHTTPRequestHandler):
 
 
 class Server(ThreadingHTTPServer):
-    """A page is its HTML, `(status, headers, body)`, or a function from the request headers to either."""
+    """A page is its HTML, `(status, headers, body)`, or a function of the request headers."""
 
     request_queue_size = 128
 

@@ -200,7 +200,10 @@ def test_a_folder_of_format_version_1_carries_on(crawl, serve, tmp_path):
 
 def test_fragments_lead_to_the_headings_of_the_markdown(crawl, serve, tmp_path):
     links = "".join(f'<a href="/b#{name}">{name}</a> ' for name in ("s1", "s2", "none"))
-    steps = '<h2 id="s1">Set up: <code>a_b</code></h2><p>One.</p><h2 id="s2">Set up a_b!</h2><p>Two.</p>'
+    steps = (
+        '<h2 id="s1">Set up: <code>a_b</code></h2><p>One.</p>'
+        '<h2 id="s2">Set up a_b!</h2><p>Two.</p>'
+    )
     server = serve({"/": article(0, f"<p>Read these first: {links}</p>"), "/b": article(1, steps)})
     crawl(server.url, FEEDS=MIRROR)
     text = (tmp_path / "out" / server.folder / "index.md").read_text()

@@ -55,7 +55,8 @@ def test_json_ld():
     ("byline", "lang", "author", "published"),
     [
         (
-            '<p>By <a href="/author/a">Ada Okafor</a> on <time datetime="2024-03-05">Tue</time></p>',
+            '<p>By <a href="/author/a">Ada Okafor</a> '
+            'on <time datetime="2024-03-05">Tue</time></p>',
             "en",
             "Ada Okafor",
             "2024-03-05",
@@ -66,7 +67,8 @@ def test_json_ld():
         ('<div class="date">05/03/2024</div>', "fr", None, "2024-03-05"),
         ('<div class="date">05/03/2024</div>', "en", None, None),
         (
-            '<span itemprop="author">Wen Li</span><meta itemprop="datePublished" content="2024-03-05">',
+            '<span itemprop="author">Wen Li</span>'
+            '<meta itemprop="datePublished" content="2024-03-05">',
             "en",
             "Wen Li",
             "2024-03-05",

@@ -67,7 +67,8 @@ def test_untranslated_pages_keep_their_text():
 
 def test_a_post_that_tag_pages_show_in_full():
     def post(n, level):
-        return f'<article><h{level}>Post {n}</h{level}><div class="text">{paragraphs(n, 3)}</div></article>'
+        text = f'<div class="text">{paragraphs(n, 3)}</div>'
+        return f"<article><h{level}>Post {n}</h{level}>{text}</article>"
 
     pages = [framed(f"Post {n}", post(n, 1)) for n in range(5)]
     pages += [framed(f"Tag {n}", f"<h1>Tag {n}</h1>{post(0, 2)}{post(n, 2)}") for n in range(1, 6)]

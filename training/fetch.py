@@ -1,4 +1,4 @@
-"""Rebuilds the labelled sites from the Debian packages and git repositories that the labels name."""
+"""Rebuilds the labelled sites from the Debian packages and git repositories that they name."""
 
 import argparse
 import json

@@ -146,10 +146,12 @@ class Parts:
             lambda: f"<p>{words(1, 4)} {self.link()}</p>",
             lambda: f"<p>{self.link()}</p>",
             lambda: (
-                f"<p>{words(1, 3)} {self.link(rng.choice(_VERBS))} <button>{words(1, 2)}</button></p>"
+                f"<p>{words(1, 3)} {self.link(rng.choice(_VERBS))} "
+                f"<button>{words(1, 2)}</button></p>"
             ),
             lambda: (
-                f'<div class="tweet">{self.link(f"<div>{words(2, 2)}</div>{self.sentence()}", _POST)}</div>'
+                '<div class="tweet">'
+                f"{self.link(f'<div>{words(2, 2)}</div>{self.sentence()}', _POST)}</div>"
             ),
             lambda: f"<div>{self.link(f'<div>{words(1, 2)}</div>{self.sentence()}')}</div>",
             lambda: f"{self.heading()}<ul>{self.items(self.link, 2, 5)}</ul>",

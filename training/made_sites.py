@@ -107,7 +107,10 @@ class _PageBuilder:
         )
         more = label("more", "Related posts", "You may also like", "More from us")
         pager = f"{p.link(f'← {p.words(1, 4)}')} | {p.link(f'{p.words(1, 4)} →')}"
-        form = f"<h4>{label('ask', 'Leave a reply', 'Write to us')} {self._title * p.has('t', 0.3)}</h4>"
+        form = (
+            f"<h4>{label('ask', 'Leave a reply', 'Write to us')} "
+            f"{self._title * p.has('t', 0.3)}</h4>"
+        )
         extras = {
             "related|more-posts": f"<h3>{more}</h3>{teasers()}" * (kind != "listing"),
             "pager|pagination": pager,
@@ -213,7 +216,10 @@ class _PageBuilder:
         p = self._parts
         text = self._text(0, p.pick("length", _LENGTHS))
         if p.has("link section", 0.3):
-            text += f"{p.fixed('link section', p.heading)}<ul{p.pick('list', ['', ' class=c1'])}>{p.items(self._own_link, 2, 4)}</ul>"
+            text += (
+                f"{p.fixed('link section', p.heading)}<ul{p.pick('list', ['', ' class=c1'])}>"
+                f"{p.items(self._own_link, 2, 4)}</ul>"
+            )
         elif p.has("voices", 0.25):
             names = (p.rng.choice([p.pick("regular", "AB") * 5, p.words(1, 1)]) for _ in range(3))
             text += "".join(p.box("speaker", p.link(name, "/u")) + p.paragraph() for name in names)

@@ -94,7 +94,7 @@ def _close(parts: list[str], wrappers: Sequence[Wrapper]) -> None:
 
 
 def _tidied(html: str) -> str:
-    """A cut leaves spaces, breaks and empty tags at the edges of a run, where clean HTML has none."""
+    """A cut leaves spaces, breaks and empty tags at a run's edges, where clean HTML has none."""
     parts = _NOT_A_RUN.split(html)
     parts[::2] = (tidy(run.replace("<br>", BREAK)) for run in parts[::2])
     return "".join(parts)

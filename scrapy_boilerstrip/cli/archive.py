@@ -86,7 +86,7 @@ def _pages(files: Sequence[Path], max_bytes: int, counts: Counter[str]) -> Itera
                     if isinstance(entry, Found):
                         counts["read"] += 1
                         show_progress(
-                            f"{counts['written']:,} pages written of {counts['read']:,} read: {path}"
+                            f"{counts['written']:,} of {counts['read']:,} pages written: {path}"
                         )
                         yield entry
                     elif isinstance(entry, Damage):
@@ -100,7 +100,7 @@ def _pages(files: Sequence[Path], max_bytes: int, counts: Counter[str]) -> Itera
 
 
 class _Writer:
-    """Nothing is opened before the first page, so a failed run leaves an earlier result as it is."""
+    """Nothing is opened before the first page, so a failed run spares an earlier result."""
 
     def __init__(
         self,

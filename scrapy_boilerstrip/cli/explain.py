@@ -50,7 +50,7 @@ def explain(
     url: str | None,
     **flags: Any,
 ) -> None:
-    """Show what is kept of PAGE, a file or a URL, and what is removed and why, as an HTML report."""
+    """Report in HTML what is kept of PAGE, a file or a URL, and what is removed and why."""
     if (more and not learn_from) or Path(page[:200]).is_dir():
         raise click.UsageError("explain takes one page; name the others after --learn-from")
     secrets = [flags.pop(name) for name in options.LOGIN_FLAGS]

@@ -19,7 +19,8 @@ NAMES = {
     "advert": "ad ads adv advert advertisement sponsor promo cta donate trust",
     "signup": "newsletter subscribe subscription signup login register feedback contact",
     "related": "related relatedposts recommended recommendations recommend recent popular "
-    "trending upsell upsells similar more latest also other viewed bestsellers crosssell suggested readmore",
+    "trending upsell upsells similar more latest also other viewed bestsellers "
+    "crosssell suggested readmore",
     "tags": "tags tag categories category cat catlinks keywords labels",
     "byline": "byline meta date time published posted info stats",
     "author": "author bio user profile avatar poster member username",
@@ -59,7 +60,8 @@ PHRASES = {
     "compartir|partager|teilen|поделиться|分享|carrito|panier|warenkorb|корзин",
     "related": "related|also like|may also|might also|more from|read also|read next|recent|"
     "popular|latest|recommended|similar|relacionad|también|similaires|aussi|ähnlich|"
-    "benzer|correlati|gerelateerd|zobacz|podobne|liên quan|похожие|также|по теме|相关|相關|推荐|関連",
+    "benzer|correlati|gerelateerd|zobacz|podobne|liên quan|похожие|также|по теме|"
+    "相关|相關|推荐|関連",
     "more": "read more|continue reading|learn more|view all|leer más|lire la suite|weiterlesen|"
     "подробнее|далее|更多",
     "comments": "comment|repl|responses|thoughts on|says:|coment|komment|коммент|评论|コメント",

@@ -19,7 +19,8 @@ _NAME = "history.sqlite"
 _TABLES = """
 CREATE TABLE IF NOT EXISTS pages (
     key TEXT PRIMARY KEY, url TEXT, site TEXT, content TEXT, input TEXT, edition TEXT,
-    removals TEXT, size INTEGER, reported TEXT, reported_chunks TEXT, same_as TEXT, is_removed INTEGER
+    removals TEXT, size INTEGER, reported TEXT, reported_chunks TEXT, same_as TEXT,
+    is_removed INTEGER
 );
 CREATE INDEX IF NOT EXISTS pages_by_site ON pages (site);
 CREATE TABLE IF NOT EXISTS data (kind TEXT, key TEXT, value BLOB, PRIMARY KEY (kind, key));
@@ -77,7 +78,10 @@ class Database:
         return list(self._pages("ORDER BY key"))
 
     def some_pages(self, site: str, other_than: str) -> list[PageRow]:
-        where = "WHERE site = ? AND content NOT IN ('', ?) AND NOT is_removed ORDER BY size DESC LIMIT 2"
+        where = (
+            "WHERE site = ? AND content NOT IN ('', ?) AND NOT is_removed "
+            "ORDER BY size DESC LIMIT 2"
+        )
         return list(self._pages(where, site, other_than))
 
     def save_pages(

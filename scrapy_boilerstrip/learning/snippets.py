@@ -1,4 +1,4 @@
-"""Finds recurring passages that share their slot with content, so that no selector can name them."""
+"""Finds recurring passages that share their slot with content, so no selector can name them."""
 
 from collections import defaultdict
 from html import escape

@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from html import unescape
 
 _LEAD_IN = re.compile(
-    r"(?:^|\| |[·•,] |(?<=\d) )(?:(?:written|posted|published|authored|words|story|article|text) )?"
+    r"(?:^|\| |[·•,] |(?<=\d) )"
+    r"(?:(?:written|posted|published|authored|words|story|article|text|recipe) )?"
     r"(?:by|von|par|por|door|authors?|autor|auteur|автор|作者)(?![^\W\d_])[\s:：|]*",
     re.IGNORECASE,
 )
@@ -17,7 +18,10 @@ _END_OF_NAME = re.compile(
 _NO_NAME = re.compile(
     r"https?:|www\.|@\w+\.|[{}<>=?!]|^(?:admin\w*|authors?|unknown|anonymous|user|null|none|guest|by|"
     r"written|posted|share|follow|home)$|\b(?:about|view|read|more|reviewed|posts|click|min|our|your|"
-    r"comments?|profile|avatar|updated|published)\b",
+    r"comments?|profile|avatar|updated|published)\b|"
+    # What is left of a date once its numbers are cut off.
+    r"^(?:(?:mon|tue|wed|thu|fri|sat|sun)(?:\w*day)?,? ?)?(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|"
+    r"apr(?:il)?|may|june?|july?|aug(?:ust)?|(?:sep|sept|oct|nov|dec)(?:ember|ober)?)?\.?$",
     re.IGNORECASE,
 )
 _DIVIDER = re.compile(r"\s+(?:[-|–—·•»«/]|::)\s+|\s*[|｜]\s*")

@@ -16,7 +16,8 @@ _ARTICLE_TYPES = ("Article", "Posting", "Question", "Recipe", "Report", "HowTo",
 _PUBLISHED = (
     "article:published_time og:article:published_time og:published_time citation_publication_date "
     "citation_date dc.date.issued dcterms.issued dcterms.created datepublished pubdate publishdate "
-    "publish_date publish-date published_time parsely-pub-date sailthru.date dc.date dcterms.date date"
+    "publish_date publish-date published_time parsely-pub-date sailthru.date "
+    "dc.date dcterms.date date"
 ).split()
 _MODIFIED = (
     "article:modified_time og:updated_time dcterms.modified datemodified last-modified".split()
@@ -62,9 +63,13 @@ class Metadata:
         stated = (self._article.get("headline"), self._meta.get("og:title"), self._title)
         titles = [without_site_name(tidied(t), names) for t in stated if isinstance(t, str)]
         headings = [h for h in self._clues.headings if letters(h) not in map(letters, names)]
+        shared_title = without_site_name(tidied(self._meta.get("og:title", "")), names)
         for heading in headings:
             if any(_are_alike(heading, title) for title in (*titles, self._title)):
                 return heading
+        # On a home or service page, a heading unlike the title is a slogan.
+        if not self._is_article and (title := shared_title or titles[-1]):
+            return title
         if headings and self._clues.has_h1 and len(headings[0]) < 200:
             return headings[0]
         return next(filter(None, (*titles, *headings)), None)
@@ -85,7 +90,9 @@ class Metadata:
         # Templates name an author on pages that have none, such as a shop's.
         found += (*named, *in_meta) if self._is_article or self.published else ()
         site = letters(self.site_name or "")
-        return next((name for name in found if name and letters(name) != site), None)
+        others = (name for name in found if name and letters(name) != site)
+        # A person's blog may bear their name, so the site's name counts where a byline shows it.
+        return next(filter(None, (*others, *shown)), None)
 
     @cached_property
     def published(self) -> str | None:

@@ -86,7 +86,7 @@ class Config:
     has_chunks: bool  # in a field, in a feed or in the history
 
     def options_for(self, site: str) -> ConvertOptions:
-        """With the selectors of the site itself, else of its host or of the nearest domain above."""
+        """With the selectors of the site itself, else of its host or the nearest domain above."""
         labels = site.rpartition(":")[0].split(".") if ":" in site else site.split(".")
         names = [*(".".join(labels[start:]) for start in reversed(range(len(labels)))), site]
         by_option = self.selectors_by_domain.items()

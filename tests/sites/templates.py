@@ -50,12 +50,15 @@ def forum(n):
         '<div class="post"><dl class="profile"><dt><a href="/member/{0}">{0}</a></dt>'
         "<dd>Posts: {1}</dd><dd>Joined: March 2019</dd></dl>"
         '<div class="postbody"><ul class="buttons"><li><a href="/quote?action=1">Quote</a></li>'
-        '<li><a href="/report?action=1">Report</a></li></ul><div class="content">{2}</div></div></div>',
+        '<li><a href="/report?action=1">Report</a></li></ul>'
+        '<div class="content">{2}</div></div></div>',
         [(NAMES[(n + k) % 8], 31 * k + n, sentences((n, k), 1 + (n + k) % 3)) for k in range(4)],
     )
-    return _frame("Skippers' forum", f"{title(n)} trouble", f"""{_trail("Board", "Repairs", title(n))}
+    trail = _trail("Board", "Repairs", title(n))
+    return _frame("Skippers' forum", f"{title(n)} trouble", f"""{trail}
 <h1>{title(n)} trouble</h1><div class="actions"><a href="/login">Post a reply</a></div>{posts}
-<div class="online"><h3>Who is online</h3><p>Users browsing this forum: {n + 2} guests</p></div>""")  # fmt: skip
+<div class="online"><h3>Who is online</h3>
+<p>Users browsing this forum: {n + 2} guests</p></div>""")  # fmt: skip
 
 
 def news(n):
@@ -85,9 +88,11 @@ def docs(n):
 <div class="doc"><section id="{name}"><h1>{name}<a class="headerlink" href="#{name}">¶</a></h1>
 <p>{sentences(n, 2)}</p><div class="highlight-python"><pre>import berth
 berth.{name}(depth={n})</pre></div><section id="parameters"><h2>Parameters</h2>
-<table><tr><th>Name</th><th>Meaning</th></tr><tr><td>depth</td><td>{sentences((n, 1), 1)}</td></tr></table>
+<table><tr><th>Name</th><th>Meaning</th></tr>
+<tr><td>depth</td><td>{sentences((n, 1), 1)}</td></tr></table>
 <div class="admonition warning"><p class="admonition-title">Warning</p>
-<p>This call blocks until the gauge has answered.</p></div><p>{sentences((n, 2), 2)}</p></section></section>
+<p>This call blocks until the gauge has answered.</p></div>
+<p>{sentences((n, 2), 2)}</p></section></section>
 <div class="steps"><a rel="prev" href="/api/{n - 1}">« {title(n - 1)}</a>
 <a rel="next" href="/api/{n + 1}">{title(n + 1)} »</a></div>
 <div class="edit"><a href="/edit/{n}">Edit this page</a></div></div>""")  # fmt: skip
@@ -104,4 +109,5 @@ def listing(n):
     pages = each('<a href="?page={0}">{0}</a> ', range(1, 6))
     return _frame("Berth finder", f"Berths near {title(n)}", f"""
 <div class="refine"><h3>Refine</h3><form><ul>{filters}</ul></form></div>
-<div class="results"><h1>Berths near {title(n)}</h1>{entries}<div class="pages">{pages}</div></div>""")  # fmt: skip
+<div class="results"><h1>Berths near {title(n)}</h1>{entries}
+<div class="pages">{pages}</div></div>""")  # fmt: skip

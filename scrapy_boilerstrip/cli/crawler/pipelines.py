@@ -19,7 +19,7 @@ from .middlewares import Component
 
 
 class LedgerPipeline(Component):
-    """Notes failed and repeated pages. A folder sorts out repeats itself; a file leaves them out."""
+    """Notes failed and repeated pages. A file leaves repeats out; a folder has its own way."""
 
     def process_item(self, item: dict[str, Any]) -> dict[str, Any]:
         spider, extension, url = self.spider, extension_of(self.crawler), item["url"]

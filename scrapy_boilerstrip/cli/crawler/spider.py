@@ -169,7 +169,7 @@ class SiteSpider(Spider):
         return self.plan.scope.under(start, whole_site=not follows)
 
     def _scopes_around(self, url: str, start: str, follows: bool) -> list[tuple[Scope, str]]:
-        """With several starts, a page may lie in the scope of another than the one that found it."""
+        """With several starts, a page found from one may lie in the scope of another."""
         site = site_of(url)
         others = (
             led
@@ -225,7 +225,7 @@ class SiteSpider(Spider):
                 )
 
     def _links_of(self, response: HtmlResponse) -> list[str]:
-        """Those on its own site. The history keeps them, so that an unchanged page is not parsed."""
+        """Those on its own site. The history keeps them, so an unchanged page is not parsed."""
         history, key, body, stored = (
             self._history,
             url_key(response.url),

@@ -195,7 +195,7 @@ def _content_of(result: ConvertResult) -> str:
 
 
 def _phrases(result: ConvertResult | None) -> set[str]:
-    """Runs of three words. Those with a digit are left out: a challenge page has a new id each time."""
+    """Runs of three words. None has a digit, as a challenge page has a new id each time."""
     found = re.findall(r"[\u3040-\u9fff]|\w+", result.text.lower()) if result else ()
     words = [word for word in found if word.isalpha()]
     return {" ".join(words[start : start + 3]) for start in range(len(words))}

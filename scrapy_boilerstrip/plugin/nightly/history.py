@@ -48,7 +48,7 @@ class History:
                 adopt_pages(self.database, mirror)
 
     def keep_starts(self, urls: Iterable[str]) -> None:
-        """The pages under an earlier crawl's start URL are not gone when this one starts elsewhere."""
+        """Pages under an earlier crawl's start URL are not gone when this one starts elsewhere."""
         with self.guarded():
             self.visits.starts |= {*map(url_key, urls), *(self.database.get("starts", "") or ())}
             self.database.put("starts", "", sorted(self.visits.starts))
