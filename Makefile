@@ -21,7 +21,7 @@ model: .venv/.train
 	$(BIN)/python -m training $(DATA)
 
 figures: .venv/.train
-	$(BIN)/python -m training.figures $(DATA) unlearned steady crawl
+	$(BIN)/python -m training.figures $(DATA) unlearned steady crawl review archive
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

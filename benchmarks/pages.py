@@ -5,7 +5,7 @@ import random
 _WORDS = "tide gauge sensor harbour level moon wave pier cable reading datum surge chart".split()
 
 
-def page(number, *, site=0, sections=40, links=()):
+def page(number, *, site=0, sections=40, topics=150, links=()):
     rng = random.Random(f"{site} {number}")
 
     def words(count):
@@ -13,7 +13,7 @@ def page(number, *, site=0, sections=40, links=()):
 
     menu = "".join(
         f'<li class="entry"><a href="#m{n}"><span>Topic {n} of site {site}</span></a></li>'
-        for n in range(150)
+        for n in range(topics)
     )
     body = "".join(
         f'<section><h2>{words(4)}</h2><p>{words(70)} <a href="#s{n}">{words(3)}</a> {words(30)}</p>'

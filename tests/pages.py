@@ -1,4 +1,4 @@
-"""Small sites of our own making. Each page's text is its own; the furniture is the site's."""
+"""Small sites of our own making. Each page's text is its own; the boilerplate is the site's."""
 
 import random
 
@@ -22,7 +22,7 @@ def paragraphs(seed, count=2):
 
 
 def framed(title, content, *, links="", look="a", menu=MENU, footer=FOOTER):
-    """No tag or name gives the furniture away, so only learning can remove all of it."""
+    """No tag or name gives the boilerplate away, so only learning can remove all of it."""
     entries = "".join(
         f'<li><a href="#{n}">{text}</a></li>' for n, text in enumerate([menu, "About us", "Jobs"])
     )

@@ -103,7 +103,7 @@ def test_mirror(crawl, serve, tmp_path):
     assert targets.pop() == f"{server.url}gone"
     assert all((out / server.folder / unquote(t.partition("#")[0])).is_file() for t in targets)
     assert "[back](index.md)" in (out / server.folder / "new.md").read_text()
-    assert targets[0].endswith(".md#part")
+    assert targets[0].endswith(".md")  # the page has no heading for "#part"
     assert any(f"[x]({server.url})" in path.read_text() for path in files)
     assert (
         f"- [Article 2 - Acme]({server.folder}/new.md): About Article 2"

@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import random
 from collections import defaultdict
 from functools import cache
 from multiprocessing import get_context
@@ -14,13 +15,26 @@ import numpy as np
 from benchmarks.quality import corpus, replay
 from benchmarks.quality.metric import Score, rendered_words, score
 from benchmarks.quality.tools import SAMPLE, ours
+from scrapy_boilerstrip import ConvertOptions, convert_sites, learn
 from scrapy_boilerstrip.content import model
+from scrapy_boilerstrip.conversion import convert_page
+from scrapy_boilerstrip.review import Review
 
 from . import data
 
 FOLD_WEIGHTS = Path(__file__).parent.parent / "build" / "folds"
 FIGURES = Path(__file__).with_name("figures.json")
-SETS = ("sites", "disguised", "versioned", "single", "unlearned", "steady", "crawl")
+SETS = (
+    "sites",
+    "disguised",
+    "versioned",
+    "single",
+    "unlearned",
+    "steady",
+    "crawl",
+    "review",
+    "archive",
+)
 
 
 @cache
@@ -68,6 +82,32 @@ def _crawled(fold: int, paths: list[Path]) -> list[tuple[bool, Score]]:
     ]
 
 
+def _reviewed(fold: int, path: Path) -> list[tuple[float, bool]]:
+    """How much the review suspects each page, and whether it is damaged."""
+    pages, review, damaged = data.read_site(path).pages, Review(), {}
+    with out_of(fold):
+        options = ConvertOptions(removals=learn([page.html for page in pages[:SAMPLE]]))
+        for number, page in enumerate(pages):
+            url, done = f"http://site.example/{number}", convert_page(page.html, page.url, options)
+            review.add(url, done)
+            damaged[url] = score(done.result.content, *page.labelled_words[:2]).damaged
+    suspicion = {suspect.url: suspect.score for suspect in review.suspects()}
+    return [(suspicion.get(url, 0.0), is_damaged) for url, is_damaged in damaged.items()]
+
+
+def _streamed(fold: int, paths: list[Path]) -> list[Score]:
+    """The fold's sites, shuffled into one stream."""
+    pages = {
+        f"http://{path.stem}.example/{number}": page
+        for path in paths
+        for number, page in enumerate(data.read_site(path).pages)
+    }
+    urls = random.Random(fold).sample(list(pages), len(pages))
+    with out_of(fold):
+        results = convert_sites((pages[url].html, url) for url in urls)
+        return [score(result.content, *pages[url].labelled_words[:2]) for url, result in results]
+
+
 def _means(scores: list[Score]) -> dict[str, float]:
     names = ("f1", "clean", "whole", "damaged")
     return {"pages": len(scores)} | {
@@ -85,8 +125,14 @@ def _measure(name: str, folder: Path) -> dict:
             same, leaks = zip(*pool.starmap(_steadiness, paths, 2), strict=True)
             shares = {"same": fmean(np.concatenate(same)), "comments": fmean(np.concatenate(leaks))}
             return {key: round(share, 4) for key, share in shares.items()}
+        if name == "review":
+            ranked = [page for site in pool.starmap(_reviewed, paths, 2) for page in site]
+            damaged = [is_damaged for _, is_damaged in sorted(ranked, key=lambda page: -page[0])]
+            return {"damaged": sum(damaged), "in the worst 5%": sum(damaged[: len(damaged) // 20])}
+        folds = [(n, [path for fold, path in paths if fold == n]) for n in range(data.FOLDS)]
+        if name == "archive":
+            return _means([found for fold in pool.starmap(_streamed, folds, 1) for found in fold])
         if name == "crawl":
-            folds = [(n, [path for fold, path in paths if fold == n]) for n in range(data.FOLDS)]
             pages = [page for crawled in pool.starmap(_crawled, folds, 1) for page in crawled]
             first = [found for is_first, found in pages if is_first]
             return {"all": _means([found for _, found in pages]), "first ten": _means(first)}
@@ -103,9 +149,10 @@ def _measure(name: str, folder: Path) -> dict:
 
 
 def write(folder: Path, names: list[str]) -> None:
-    figures = json.loads(FIGURES.read_bytes()) if FIGURES.exists() else {}
     for name in names:
-        figures[name] = _measure(name, folder)
+        found = _measure(name, folder)
+        figures = json.loads(FIGURES.read_bytes()) if FIGURES.exists() else {}
+        figures[name] = found
         print(name, figures[name].get("all", figures[name]), flush=True)
         FIGURES.write_text(json.dumps(figures, indent=1) + "\n", encoding="utf-8")
 

@@ -42,6 +42,8 @@ def _is_familiar(evidence: Evidence, site: SiteKnowledge) -> bool:
     usual = {key for key, slot in site.slots.items() if slot.pages > _NEARLY_ALL}
     has_template = len(usual.intersection(evidence.slots.tolist())) >= _NEARLY_ALL * len(usual)
     is_known = records["pages"] > 0
+    # Removals of several templates have usual slots that this page's template lacks.
+    has_template |= bool(is_known.all())
     was_fixed = site.is_fixed(records) & (records["pages"] > _NEARLY_ALL * WHOLE)
     is_reworded = was_fixed & ~evidence.own_recurs & (page.own_length - page.own_links >= SENTENCE)
     known_share = page.own_length[is_known].sum() / page.own_length.sum()

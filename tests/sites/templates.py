@@ -87,6 +87,7 @@ def docs(n):
     return _frame("Berth API", name, f"""<div class="tree"><ul>{tree}</ul></div>
 <div class="doc"><section id="{name}"><h1>{name}<a class="headerlink" href="#{name}">¶</a></h1>
 <p>{sentences(n, 2)}</p><div class="highlight-python"><pre>import berth
+
 berth.{name}(depth={n})</pre></div><section id="parameters"><h2>Parameters</h2>
 <table><tr><th>Name</th><th>Meaning</th></tr>
 <tr><td>depth</td><td>{sentences((n, 1), 1)}</td></tr></table>

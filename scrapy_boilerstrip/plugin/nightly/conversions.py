@@ -28,6 +28,7 @@ from ...store.record import options_digest
 from ..crawl_processor import CrawlProcessor
 from ..settings import Config
 from ..sites.site import Site
+from .downloads import IS_PROBE
 
 logger = logging.getLogger(__name__)
 
@@ -142,7 +143,7 @@ class SteadyConversions:
         self, url: str, like: TextResponse, options: ConvertOptions
     ) -> ConvertResult | None:
         assert self._crawler.engine is not None
-        meta = {
+        meta = {IS_PROBE: True} | {
             k: v
             for k, v in (like.request.meta if like.request else {}).items()
             if k in ("playwright", "proxy", "cookiejar")

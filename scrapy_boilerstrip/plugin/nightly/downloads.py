@@ -18,6 +18,8 @@ from ...service.statistics import Counts
 _VALIDATORS = {"ETag": "If-None-Match", "Last-Modified": "If-Modified-Since"}
 _KEPT_HEADERS = (*_VALIDATORS, "Content-Type", "X-Robots-Tag")
 _ASKED = "boilerstrip_revalidates"
+# In the meta of a request that has no callback, but is for a page.
+IS_PROBE = "boilerstrip_probe"
 
 
 class Downloads:
@@ -82,4 +84,5 @@ class Downloads:
 def _is_plain(request: Request) -> bool:
     """A browser fetches more than the page, so the page's validators say nothing of its result."""
     is_rendered = request.meta.get("playwright") or request.meta.get("dont_cache")
-    return request.method == "GET" and request.callback is not NO_CALLBACK and not is_rendered
+    is_page = request.callback is not NO_CALLBACK or IS_PROBE in request.meta
+    return request.method == "GET" and is_page and not is_rendered
