@@ -63,13 +63,14 @@ class Metadata:
         stated = (self._article.get("headline"), self._meta.get("og:title"), self._title)
         titles = [without_site_name(tidied(t), names) for t in stated if isinstance(t, str)]
         headings = [h for h in self._clues.headings if letters(h) not in map(letters, names)]
-        shared_title = without_site_name(tidied(self._meta.get("og:title", "")), names)
-        for heading in headings:
-            if any(_are_alike(heading, title) for title in (*titles, self._title)):
-                return heading
-        # On a home or service page, a heading unlike the title is a slogan.
-        if not self._is_article and (title := shared_title or titles[-1]):
-            return title
+        alike = (h for h in headings if any(_are_alike(h, t) for t in (*titles, self._title)))
+        if heading := next(alike, None):
+            shared = without_site_name(tidied(self._meta.get("og:title", "")), names)
+            return heading if self._is_article else shared or heading
+        # On a home or service page, a heading that the title does not have is a slogan.
+        if not self._is_article and (parts := title_parts(titles[-1])):
+            in_title = (h for h in headings if letters(h) and letters(h) in letters(self._title))
+            return next(in_title, parts[0])
         if headings and self._clues.has_h1 and len(headings[0]) < 200:
             return headings[0]
         return next(filter(None, (*titles, *headings)), None)
