@@ -144,6 +144,7 @@ class Blank:
 @attrs.define
 class BlankAttrs:
     markdown: str = attrs.Factory(str)
+    url: str = ""
 
 
 class BlankModel(pydantic.BaseModel):

@@ -57,6 +57,19 @@ def test_the_function(workers, tmp_path):
     assert PROMO not in result.content
 
 
+def test_another_template_does_not_cost_the_stored_one(tmp_path):
+    def contents(numbers, look):
+        pages = [(article(n, look=look), f"https://a.example/{n}") for n in numbers]
+        return [result.content for _, result in convert_sites(pages, store=tmp_path)]
+
+    contents(range(10), "a")
+    (record_file,) = tmp_path.glob("*.json")
+    before = json.loads(record_file.read_bytes())["cssSelectorsToRemove"]
+    contents(range(10, 13), "b")
+    after = json.loads(record_file.read_bytes())["cssSelectorsToRemove"]
+    assert set(before) < set(after)
+
+
 def test_sites_spread_over_files_of_each_kind(tmp_path):
     records = [record(url, html) for html, url in mixed_pages()]
     (tmp_path / "a.warc").write_bytes(b"".join(records[:12]))

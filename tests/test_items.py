@@ -68,3 +68,12 @@ def test_a_failing_stats_collector_costs_no_item(crawl, serve):
     done = crawl(serve(linked_site(12)).url, STATS_CLASS="tests.spiders.BrokenStats")
     done.assert_clean(12)
     assert done.log.count("The stats collector failed") == 1
+
+
+def test_a_page_that_fails_does_not_reach_a_feed_as_an_empty_one(crawl, serve, tmp_path):
+    feeds = {"mddir:out": {"format": "markdown"}}
+    done = crawl(
+        serve({"/": article(1)}).url, "WithDefaults", FEEDS=feeds, BOILERSTRIP_MAX_BYTES=99
+    )
+    assert done.stat("errors") == 1
+    assert not list(tmp_path.rglob("*.md"))

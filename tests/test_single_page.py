@@ -75,3 +75,9 @@ def test_the_headline_is_kept_once():
     content = convert(page).content
     assert content.startswith("# Big news")
     assert content.count("Big news") == 1
+
+
+def test_only_the_headline_is_dropped_when_it_is_repeated():
+    headings = ["Install", "Example", "Usage", "Example"]
+    page = "".join(f"<h1>{text}</h1>{paragraphs(n)}" for n, text in enumerate(headings))
+    assert convert(f"<h1>Install</h1>{page}").content.count("# Example") == 2

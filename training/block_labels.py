@@ -16,7 +16,7 @@ from scrapy_boilerstrip.content.vocabulary import NAMES
 from scrapy_boilerstrip.options import DEEPEST
 from scrapy_boilerstrip.page.page import Page
 from scrapy_boilerstrip.page.source import Source
-from scrapy_boilerstrip.page.tree import BLOCKS, Verdict
+from scrapy_boilerstrip.page.tree import BLOCK_TAGS, Verdict
 
 # Bylines, captions and the like count neither way in a score. They still get a class, though a
 # weak one, so that the verdict on them does not flip from one sample to the next.
@@ -93,7 +93,7 @@ def _by_selectors(page: Page, measures: Measures, labels: dict):
         if node in folded:  # its labels may be on the elements inside it
             inner = [labels.get(element, 0) for element in node.element.iter()]
             label = max(label, corpus.CONTENT if corpus.CONTENT in inner else 0)
-        row = row_of.get(node, -1) if node.tag in BLOCKS else row
+        row = row_of.get(node, -1) if node.tag in BLOCK_TAGS else row
         inherited[node] = label, row
         sizes[row, label] += sum(len(part.strip()) for part in node.parts if isinstance(part, str))
     outside, content, optional, dropped = sizes[:-1].T

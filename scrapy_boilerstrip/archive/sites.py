@@ -13,9 +13,11 @@ from typing import Any, TypeAlias
 from cachetools import LRUCache
 
 from .. import checks
+from ..content.scorer import Scorer
 from ..conversion import convert_page
 from ..errors import BoilerstripError, PageError
-from ..learning.learner import learn_around
+from ..learning.learner import learn_skipping_bad_pages
+from ..learning.merging import merged
 from ..learning.redesign import is_redesigned
 from ..mirror.names import site_of
 from ..options import ConvertOptions, LearnOptions, given_or_default
@@ -66,15 +68,17 @@ class SiteStream:
         sample_size: int,
         workers: int,
         store: str | os.PathLike[str] | None,
+        scorer: Scorer | None = None,
     ) -> None:
         self._options_for, self._learn_options = options_for, learn_options
-        self._sample_size, self._workers = sample_size, workers
+        self._sample_size, self._workers, self._scorer = sample_size, workers, scorer
         self._digest = options_digest(learn_options)
         self._sync = (
             StoreSync(open_store(str(store)), self._digest, Counts(None)) if store else None
         )
         self._waiting: dict[str, list[_Place]] = {}
         self._generations: dict[str, int] = {}
+        self._former: dict[str, Removals] = {}  # stored ones that the site's first page did not fit
         self._learning: dict[str, Future[Removals]] = {}
         self._learned: dict[str, _Place] = {}
         self._recent: LRUCache[str, Removals] = LRUCache(_SITES_IN_MEMORY)
@@ -141,6 +145,8 @@ class SiteStream:
             self._remember(site, stored.removals)
             return stored.removals
         self._generations[site] = stored.generation + is_whole
+        if is_whole:
+            self._former[site] = stored.removals
         return None
 
     def _release(self, site: str) -> Iterator[Callable[[], Converted]]:
@@ -152,9 +158,13 @@ class SiteStream:
         options = self._learn_options
         try:
             timeout = options.timeout and options.timeout * len(sample)
-            removals: Removals = self._run(learn_around, sample, options, timeout=timeout)
+            removals: Removals = self._run(
+                learn_skipping_bad_pages, sample, options, timeout=timeout
+            )
         except BoilerstripError:  # as for a site of one page
             return Removals()
+        if (former := self._former.pop(site, None)) is not None:
+            removals = merged(former, removals, is_outdated=True)
         if self._sync is not None:
             record = Record(removals, len(sample), self._digest, self._generations.pop(site, 0))
             self._sync.exchange(site, record, is_news=True).result()
@@ -164,7 +174,9 @@ class SiteStream:
         learned = removals.result() if isinstance(removals, Future) else removals
         options = replace(self._options_for(site), removals=learned)
         try:
-            result = self._run(convert_page, *page, options, timeout=options.timeout).result
+            result = self._run(
+                convert_page, *page, options, self._scorer, timeout=options.timeout
+            ).result
         except BoilerstripError as error:
             return page[1], error
         basis_of(result).renderer = options.renderer

@@ -6,7 +6,7 @@ from functools import cached_property, lru_cache
 from itertools import accumulate, islice
 
 from ..page.page import Page
-from ..page.tree import BLOCKS, HEADINGS, Node, Verdict, element_text
+from ..page.tree import BLOCK_TAGS, HEADINGS, Node, Verdict, element_text
 from .classes import Classes
 
 HIDDEN = Verdict("hidden", "the page does not show it")
@@ -133,7 +133,7 @@ class _Judge:
         if before is None or before.tag in ("script", "style"):
             return False
         parts = list(islice(before.iter("*"), 9))
-        if len(parts) > 8 or sum(part.tag in BLOCKS for part in parts) > 3:
+        if len(parts) > 8 or sum(part.tag in BLOCK_TAGS for part in parts) > 3:
             return False
         if any(part.tag == "button" or not _OPENERS.isdisjoint(part.attrib) for part in parts):
             return True

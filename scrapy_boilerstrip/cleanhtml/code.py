@@ -6,7 +6,7 @@ from itertools import islice
 
 from lxml import etree
 
-from ..page.tree import BLOCKS, Node, element_text
+from ..page.tree import BLOCK_TAGS, Node, element_text
 
 _GUTTER = (
     r"line-?nos?|linenodiv|line-?num(?:ber)?|line-numbers-(?:rows|wrapper)|lnt?|gutter|"
@@ -158,7 +158,7 @@ def _is_line(element: etree._Element) -> bool:
             and parent.tag == "pre"
             and any(sibling is not None and sibling.tag == "code" for sibling in siblings)
         )
-    if element.tag in BLOCKS:
+    if element.tag in BLOCK_TAGS:
         return element.tag not in ("td", "th") and not _is_hover_wrapper(element)
     return _is_named_line(element)
 

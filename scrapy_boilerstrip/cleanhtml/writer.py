@@ -7,7 +7,7 @@ from functools import cached_property
 from ..deadline import check_deadline
 from ..page.images import image_url
 from ..page.page import Page
-from ..page.tree import BLOCKS, HEADINGS, Node
+from ..page.tree import BLOCK_TAGS, HEADINGS, Node
 from . import code, maths, roles, tables
 from .anchors import anchors_of
 from .blocks import Blocks, Parts
@@ -86,7 +86,7 @@ class _Writer:
             return handler(self, node)
         if node.tag in _PLAIN:
             return iter(node.parts)
-        if node.tag in BLOCKS:
+        if node.tag in BLOCK_TAGS:
             if len(node.boxes) == len(node.parts) == 1 and node.boxes[0].tag in _PARAGRAPHS:
                 return iter(node.parts)  # a mere wrapper
             return self._blocks.paragraph(node.parts)

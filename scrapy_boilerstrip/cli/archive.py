@@ -54,6 +54,7 @@ def archive(files: Sequence[Path], output: Path, **flags: Any) -> int:
         config.crawl.sample_size,
         config.crawl.workers,
         config.store,
+        config.scorer,
     )
     counts: Counter[str] = Counter()
     with ExitStack() as stack:

@@ -9,7 +9,7 @@ from typing import Any
 import click
 
 from ..files import write_atomically
-from ..learning.learner import learn_around
+from ..learning.learner import learn_skipping_bad_pages
 from ..mirror.documents import OPTIONAL_FIELDS, Document
 from ..mirror.names import folded
 from ..options import ConvertOptions, LearnOptions
@@ -123,7 +123,7 @@ def learned_from(arguments: Sequence[str], chosen: LearnOptions) -> Removals:
     ]:
         raise click.ClickException(f"cannot read {missing[0].name}: No such file or directory")
     saved = saved[:: -(-len(saved) // _SAMPLE)]
-    removals = learn_around(
+    removals = learn_skipping_bad_pages(
         (page.page for page in saved),
         chosen,
         lambda position, error: complain(f"left out {_about(saved[position], error)}", "warning"),

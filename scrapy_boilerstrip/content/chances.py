@@ -73,6 +73,7 @@ class LookUp:
             guesses.append(guess)
             if size := box.own_size:
                 votes = slot.votes if slot else (None, None)
+                # The vote on its kind of text, else that on plain text, else its box's guess.
                 chance, risk = votes[3 * box.own_links > 2 * size] or votes[0] or guess
                 if chance >= KEEP:
                     kept += size
@@ -109,7 +110,7 @@ def votes_for(records: Array, is_link: Array) -> tuple[Array, Array]:
 
 
 def smoothed(evidence: Evidence, own: Array) -> Array:
-    """In log-odds."""
+    """Draws each answer toward the mean of its slot on this page. Gives log-odds."""
     page, scores = evidence.page, _score(own)
     _, slot = np.unique(
         2 * evidence.slots[page.blocks].astype(int) + evidence.own_is_link, return_inverse=True
@@ -121,7 +122,7 @@ def smoothed(evidence: Evidence, own: Array) -> Array:
 
 
 def without_holes(boxes: Boxes, chances: Array) -> Array:
-    """A part of a text between two kept parts stays, unless it is nearly certain boilerplate."""
+    """A part of a text between two kept parts stays, unless it has next to no chance."""
     kept = (chances >= KEEP).nonzero()[0]
     doubtful = ((chances < KEEP) & (chances >= _HOLE)).nonzero()[0]
     if len(kept) < 2 or not len(doubtful):

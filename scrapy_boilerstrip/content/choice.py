@@ -76,7 +76,11 @@ class Choice:
 def choose_content(
     source: Source, options: ConvertOptions, scorer: Scorer | None = None
 ) -> tuple[Page, Choice]:
-    """Reads as little of the page as it can, and reads it again if that was too little."""
+    """Builds the page's nodes and judges them.
+
+    For speed, known boilerplate gets no nodes, and a long menu is folded into one block. The nodes
+    are built again if the slots then cannot decide, or if a folded menu turns out to be content.
+    """
     site = knowledge_of(options.removals)
     needs_all = scorer or options.content_selectors or options.use_text_density_filter
     has_slots = site.slots and site.slot_selectors >= site.learned_selectors
@@ -119,7 +123,7 @@ def _is_kept(node: Node, roots: list[Node]) -> bool:
 
 
 def _prepare(page: Page, options: ConvertOptions) -> tuple[list[Node], Requested | None]:
-    """Applies the user's removals, and gives what the user wants kept and as the content."""
+    """Drops what the options name and what is hidden. Gives the matches to keep, and as content."""
     drop_requested(page, options)
     kept = outermost(
         node for css in options.css_selectors_to_keep for node in matches_of(page, css)
@@ -264,6 +268,7 @@ def _fall_back(choice: Choice) -> None:
 
 
 def _is_withdrawn(site: SiteKnowledge, boxes: Boxes) -> Array:
+    """The blocks whose learned selector a person has deleted, and which so must be kept."""
     withdrawn = site.withdrawn
     return boxes.blocks_in(
         [box for box in boxes.nodes if box.slot in withdrawn] if withdrawn else []

@@ -20,7 +20,7 @@ _SURELY_CONTENT = 0.9
 
 
 def listed_matches(page: Page, site: SiteKnowledge) -> dict[Node, Verdict]:
-    """Those of snippets and of a person's selectors. The learner's act through their slots."""
+    """The matches of snippets, and of selectors that a person added."""
     found = dict.fromkeys(_matching(page, tuple(site.removals.html_to_remove)), _SNIPPET)
     for selector in site.added_selectors:
         found |= dict.fromkeys(page.select(selector), _matches(selector))

@@ -86,14 +86,12 @@ def _drop_own_text(box: Node, verdict: Verdict) -> None:
 def mark_headline(page: Page, boxes: Boxes, is_kept: Array) -> None:
     """Themes print the headline twice, or as a plain `div`."""
     kept = [boxes.block_nodes[block] for block in np.flatnonzero(is_kept)[:60].tolist()]
-    seen = set()
-    for block in kept:
-        if block.tag == "h1" and not block.boxes:
-            if block.text in seen:
-                block.dropped = Verdict("headline", "it repeats the headline")
-            seen.add(block.text)
+    headings = [block for block in kept if block.tag == "h1" and not block.boxes]
+    for heading in headings[1:]:
+        if heading.text == headings[0].text:
+            heading.dropped = Verdict("headline", "it repeats the headline")
     title = page.title or ""
-    for block in () if seen else kept[:2]:
+    for block in () if headings else kept[:2]:
         is_title = block.text in title and 2 * len(block.text) > len(title) > 6
         if is_title and block.tag == "div" and not block.boxes and len(kept) > 2:
             block.tag = "h1"

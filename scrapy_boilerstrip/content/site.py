@@ -7,7 +7,7 @@ from zlib import crc32
 
 import numpy as np
 
-from ..page.tree import BLOCKS, Node
+from ..page.tree import BLOCK_TAGS, Node
 from ..profile import SLOT, WHOLE, Profile
 from ..removals import Removals, fingerprint, is_learned
 from .boxes import Array
@@ -28,7 +28,7 @@ class Slot(NamedTuple):
     votes: tuple[tuple[float, float] | None, ...]
     best_vote: float
     kept: float
-    largest: int
+    largest: int  # the most bytes of text that it held, or 0 if it may not be skipped
     selector: str | None
     is_fixed: bool  # nearly all of its text recurs
 
@@ -122,7 +122,7 @@ class SiteKnowledge:
         has_profile = self.removals.profile is not None
         for box in boxes:
             outer, tag = box.parent.slot if box.parent else 0, box.tag
-            if tag not in BLOCKS:
+            if tag not in BLOCK_TAGS:
                 box.slot = outer
             elif has_profile:
                 box.slot = self.slot_under(outer, tag, box.attrs)

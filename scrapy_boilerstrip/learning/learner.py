@@ -24,10 +24,10 @@ from .votes import Votes
 
 def learn(pages: Iterable[PageOrPair], options: LearnOptions | None = None) -> Removals:
     """Find a site's boilerplate, and the place of its content, from two or more of its pages."""
-    return learn_around(pages, given_or_default(options, LearnOptions), _refuse)
+    return learn_skipping_bad_pages(pages, given_or_default(options, LearnOptions), _refuse)
 
 
-def learn_around(
+def learn_skipping_bad_pages(
     pages: Iterable[PageOrPair],
     options: LearnOptions,
     on_bad_page: Callable[[int, BoilerstripError], None] | None = None,

@@ -1,5 +1,7 @@
 """Adds what was learned from one more template to what is known of a site."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from ..content.site import SiteKnowledge
@@ -30,7 +32,7 @@ def merged(old: Removals, new: Removals, *, is_outdated: bool = False) -> Remova
         after.site_name or before.site_name,
         before.constant_dates | after.constant_dates,
     )
-    return Removals(
+    both = Removals(
         css_selectors_to_remove=sorted(selectors),
         html_to_remove=sorted({*old.html_to_remove, *new.html_to_remove}),
         content_selectors=list(dict.fromkeys((*new.content_selectors, *old.content_selectors))),
@@ -39,6 +41,10 @@ def merged(old: Removals, new: Removals, *, is_outdated: bool = False) -> Remova
         learned_selectors=old.learned_selectors | new.learned_selectors,
         profile=profile if profile.pages else None,
     )
+    # Each sample may have its own selector for one slot, which keeps only one of them.
+    had_slots = SiteKnowledge(old).slot_selectors | SiteKnowledge(new).slot_selectors
+    spare = had_slots - SiteKnowledge(both).slot_selectors
+    return replace(both, css_selectors_to_remove=sorted(selectors - spare))
 
 
 def _merged_slots(before: Profile, after: Profile) -> bytes:

@@ -8,7 +8,7 @@ from bs4.element import NavigableString, Tag
 from markdownify import MarkdownConverter as BaseConverter
 
 from ..deadline import check_deadline
-from ..page.tree import BLOCKS
+from ..page.tree import BLOCK_TAGS
 from .escaping import ready_for_markdown
 from .syntax import code_span, fenced, list_items, quoted
 
@@ -115,7 +115,7 @@ class MarkdownConverter(BaseConverter):
         items = text.removesuffix(_END_OF_ITEM).split(_END_OF_ITEM)
         text = list_items(items, start if el.name == "ol" else None, bullet, is_second)
         previous = el.previous_sibling
-        is_inline = previous is not None and getattr(previous, "name", None) not in BLOCKS
+        is_inline = previous is not None and getattr(previous, "name", None) not in BLOCK_TAGS
         follows_text = is_inline and el.parent is not None and el.parent.name == "li"
         return ("\n" if follows_text and start == 1 else "\n\n") + text + "\n\n"
 

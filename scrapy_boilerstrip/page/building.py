@@ -12,12 +12,12 @@ from lxml import etree
 from ..deadline import check_deadline
 from ..errors import PageTooDeepError
 from .source import document_roots
-from .tree import BLOCKS, HEADINGS, Node, Verdict, element_text
+from .tree import BLOCK_TAGS, HEADINGS, Node, Verdict, element_text
 
 _INLINE, _LINK, _BLOCK, _UNSEEN, _OPAQUE, _OPAQUE_BLOCK, _UNKNOWN = range(7)
 _BLOCK_KINDS = (_BLOCK, _OPAQUE_BLOCK)
 _KINDS = {
-    **dict.fromkeys(BLOCKS, _BLOCK),
+    **dict.fromkeys(BLOCK_TAGS, _BLOCK),
     **dict.fromkeys("span time label small strong b em i".split(), _INLINE),
     "a": _LINK,
     # Never shown as text. Not `source` or `embed`: libxml2 nests their siblings in them.

@@ -15,7 +15,7 @@ from .building import EarlyVerdict, Folds, ShownTag, build, is_navigation, set_t
 from .css import SimpleSelector, class_names
 from .json_ld import json_ld_scripts, parse_json_ld
 from .source import Source, document_roots
-from .tree import BLOCKS, Node, Verdict
+from .tree import BLOCK_TAGS, Node, Verdict
 from .urls import Resolver
 
 
@@ -68,15 +68,15 @@ class Page:
                 if isinstance(part, str):
                     runs.append(part)
                     block.own_links += len(part.strip()) + 1 if is_link and part.strip() else 0
-                elif part.dropped is None and part.tag not in BLOCKS:
+                elif part.dropped is None and part.tag not in BLOCK_TAGS:
                     is_link = is_link or is_navigation(part, block)
                     stack += ((inner, is_link) for inner in reversed(part.parts))
             set_text(block, runs)
         self._outdated.clear()
 
     def _note_change(self, node: Node) -> None:
-        if node.parts and node.tag not in BLOCKS:
-            block = next((outer for outer in node.ancestors() if outer.tag in BLOCKS), None)
+        if node.parts and node.tag not in BLOCK_TAGS:
+            block = next((outer for outer in node.ancestors() if outer.tag in BLOCK_TAGS), None)
             self._outdated.add(block or self.document)
 
     @cached_property

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from lxml import etree
 
 HEADINGS = frozenset("h1 h2 h3 h4 h5 h6".split())
-BLOCKS = HEADINGS | frozenset(
+BLOCK_TAGS = HEADINGS | frozenset(
     "address article aside blockquote body caption center dd details dialog dir div dl dt "
     "fieldset figcaption figure footer form head header hgroup hr html legend li listing main "
     "menu nav noscript ol p pre search section summary table tbody td tfoot th thead tr ul "
@@ -60,7 +60,7 @@ class Node:
     boxes: list[Node]
     text: str
     fingerprint: int
-    own_size: int
+    own_size: int  # of its own text: the mean of its characters and its UTF-8 bytes
     own_links: int
     slot: int  # set by `content.site`
 

@@ -42,7 +42,7 @@ class CrawlProcessor(Processor):
 
     async def trial(self, response: TextResponse, options: ConvertOptions) -> Conversion:
         """A conversion that is not counted, unless `count` is called with it."""
-        return await self._run(self._cached, response, options)
+        return await self._run(self._convert_uncounted, response, options)
 
     def count(self, conversion: Conversion, options: ConvertOptions, seconds: float) -> None:
         self._count(conversion, options, seconds)

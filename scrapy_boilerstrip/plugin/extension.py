@@ -38,7 +38,7 @@ class ConvertedPage:
 
 
 class BoilerstripExtension:
-    """A `StatsProvider` over Scrapy's stats. Its cache is that of each site's Removals."""
+    """The state that a crawl's components share. It is a `StatsProvider` over Scrapy's stats."""
 
     def __init__(self, crawler: Crawler) -> None:
         self.config = config = read_config(crawler.settings)

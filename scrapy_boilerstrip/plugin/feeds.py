@@ -135,7 +135,9 @@ class MarkdownExporter(PageExporter):
         if "markdown" not in values:
             return None
         if self._extension is None or (page := self._page_of(item)) is None:
-            return Document(**values) if values.get("url") else None
+            # An empty default is still there when the page could not be converted.
+            has_failed = self._extension is not None and not values["markdown"]
+            return Document(**values) if values.get("url") and not has_failed else None
         document = Document.of(page.result, self._extension.config.fields, page.aliases)
         is_own = values.get("url") == document.url
         return replace(document, **(values if is_own else {"markdown": values["markdown"]}))

@@ -42,7 +42,7 @@ class Holder:
         self._is_kept_open = False
 
     async def must_wait(self, site: Site) -> bool:
-        """If not, those that waited for the same reason go first."""
+        """Whether an item must be held. If not, this first releases those held before it."""
         if self.limits.is_near():
             await self.release_all("close_limit")
         elif site.is_ready:

@@ -16,7 +16,7 @@ from .items import named_response
 
 
 class LearnMiddleware:
-    """It also does the history's work on requests and responses, if there is a history."""
+    """Samples each HTML response for its site. With a history, it makes requests conditional."""
 
     def __init__(self, crawler: Crawler) -> None:
         extension = extension_of(crawler)
@@ -46,7 +46,7 @@ class LearnMiddleware:
 
 
 class HoldMiddleware:
-    """It also tells the pipeline which page each item came from, so it is always needed."""
+    """Holds a site's items until it is learned, and tells the pipeline each item's page."""
 
     def __init__(self, crawler: Crawler) -> None:
         self._extension = extension_of(crawler)

@@ -94,7 +94,7 @@ class MarkdownPipeline:
             logger.debug("%s: %s", response.url, warning)
         self._explain(response, site)
         if site.record is record and conversion.page_bytes:
-            await self._extension.sites.report(site, response, fits=conversion.fits)
+            await self._extension.sites.relearn_if_needed(site, response, fits=conversion.fits)
         return page
 
     async def _convert(self, response: TextResponse, site: Site) -> Conversion | None:

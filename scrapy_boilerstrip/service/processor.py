@@ -144,7 +144,7 @@ class Processor:
         self._check_open()
         start = perf_counter()
         with self._reporting(page, url):
-            conversion = self._cached(page, url, options, pool)
+            conversion = self._convert_uncounted(page, url, options, pool)
         self._count(conversion, options, perf_counter() - start)
         return conversion
 
@@ -168,7 +168,7 @@ class Processor:
                 )
             )
 
-    def _cached(
+    def _convert_uncounted(
         self, page: PageInput, url: str | None, options: ConvertOptions, pool: WorkerPool | None
     ) -> Conversion:
         how = (options, self._scorer, self._audit is not None)

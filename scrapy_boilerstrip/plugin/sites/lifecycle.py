@@ -87,8 +87,8 @@ class SiteLifecycle:
         generation = site.generation + is_outdated
         await self._publish(site, Record(removals, len(pages), self.cache.options, generation))
 
-    async def report(self, site: Site, response: TextResponse, *, fits: bool) -> None:
-        """Take note of whether a page was of a kind that its site's Removals know."""
+    async def relearn_if_needed(self, site: Site, response: TextResponse, *, fits: bool) -> None:
+        """Samples a page that did not fit, and learns again once there are enough of those."""
         record = site.record
         if record is None or record.pinned or (fits and record.removals.recurring_text):
             return
@@ -116,7 +116,7 @@ class SiteLifecycle:
         await self.cache.close()
 
     def _is_learned(self, site: Site) -> bool:
-        """From a whole sample, or by a person's word."""
+        """Its record is from a whole sample, is pinned, or was written by hand."""
         record = site.record
         if record is None:
             return False

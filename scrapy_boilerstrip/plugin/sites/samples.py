@@ -7,7 +7,7 @@ from cachetools import LRUCache
 from scrapy.http import TextResponse
 
 from ...errors import BoilerstripError
-from ...learning.learner import learn_around
+from ...learning.learner import learn_skipping_bad_pages
 from ...options import LearnOptions
 from ...removals import Removals
 
@@ -17,7 +17,7 @@ _Sample = dict[bytes, tuple[str, bytes]]  # the URL and the text of each page, b
 
 
 class Samples:
-    """Past the budget, the sample of the site that was seen longest ago is forgotten."""
+    """Each site's sampled pages, compressed. Past the budget, the oldest sample is forgotten."""
 
     def __init__(self, max_bytes: int) -> None:
         self._by_site: LRUCache[str, _Sample] = LRUCache(max_bytes, getsizeof=_size)
@@ -48,7 +48,7 @@ class Samples:
 def learn_packed(pages: list[bytes], options: LearnOptions) -> Removals:
     """A sample that cannot be learned from teaches nothing, and stops nothing."""
     try:
-        return learn_around((zlib.decompress(page).decode() for page in pages), options)
+        return learn_skipping_bad_pages((zlib.decompress(page).decode() for page in pages), options)
     except BoilerstripError:
         return Removals()
 

@@ -13,7 +13,7 @@ from ...store.sync import Answer
 class Site:
     name: str
     record: Record | None = None
-    is_ready: bool = False  # its items need not wait
+    is_ready: bool = False  # its items need not wait: it is learned, or has a stored record
     is_sampling: bool = False  # for its first whole sample
     sampled_at: float = field(default_factory=monotonic)
     learning: Future[Removals] | None = None
