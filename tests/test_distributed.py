@@ -147,13 +147,15 @@ def test_redis_goes_down_and_comes_back(start_crawl, serve, redis_server):
 
 
 def test_scrapy_redis_keeps_the_stats(crawl, serve, redis_server):
-    done = crawl(
-        serve(linked_site(20)).url,
-        STATS_CLASS="scrapy_redis.stats.RedisStatsCollector",
-        REDIS_URL=redis_server.url,
-        SCHEDULER_PERSIST=True,
-    )
-    assert [PROMO in item["markdown"] for item in done.items] == [False] * 20
+    settings = {
+        "STATS_CLASS": "scrapy_redis.stats.RedisStatsCollector",
+        "REDIS_URL": redis_server.url,
+        "SCHEDULER_PERSIST": True,
+    }
+    if not crawl(serve(linked_site(1)).url, BOILERSTRIP_ENABLED=False, **settings).items:
+        pytest.skip("this Scrapy cannot use scrapy-redis's collector, even without the plugin")
+    done = crawl(serve(linked_site(20)).url, **settings)
+    assert [PROMO in item["markdown"] for item in done.items] == [False] * 20, done.log
     assert int(done.stat("pages_converted")) == 20
 
 
