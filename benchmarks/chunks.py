@@ -1,6 +1,7 @@
 """Checks the chunks of a folder of HTML: their sizes, their words and their fragments."""
 
 import argparse
+import re
 from collections import Counter
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
@@ -12,6 +13,11 @@ from scrapy_boilerstrip import ConvertOptions, convert, learn
 from .quality.metric import rendered_words
 
 MAX_SIZE = 1500
+
+
+def words_of(markdown):
+    """Without the marks of footnotes, which a renderer numbers anew in each chunk."""
+    return rendered_words(re.sub(r"\[\^[^\]]+\]:?", " ", markdown))
 
 
 def main():
@@ -27,8 +33,8 @@ def main():
         fragments = [unquote(urlsplit(chunk.url).fragment) for chunk in chunks]
         kept = Counter()
         for chunk in chunks:
-            kept.update(rendered_words(chunk.text))
-        if lost := rendered_words(result.content) - kept:
+            kept.update(words_of(chunk.text))
+        if lost := words_of(result.content) - kept:
             print(file, "loses", list(lost)[:5])
         counts.update(
             chunks=len(chunks),
