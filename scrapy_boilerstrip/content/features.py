@@ -4,6 +4,7 @@ Any change here, in `measures.py` or in `vocabulary.py` needs `make model`.
 """
 
 from collections.abc import Iterator
+from itertools import chain
 
 import numpy as np
 
@@ -16,7 +17,7 @@ from .measures import CHARACTERS, TAGS, Measures
 _SMALL_BOX = 900  # in characters, as all sizes here
 _LARGEST_CARD = 700
 # Rows are made in batches, so that a huge page does not need a huge matrix.
-_BATCH = 2400
+_BATCH = 600
 _STOP, _COMMA, _DIGIT, _CURRENCY = map(list(CHARACTERS).index, "stop comma digit currency".split())
 _log = np.log1p
 
@@ -24,10 +25,12 @@ _log = np.log1p
 def features(evidence: Evidence) -> Iterator[Array]:
     page = evidence.page
     shape = _Shape(evidence)
-    own = [*_text(evidence), *_place(evidence, shape), *_neighbours(evidence)]
     whole_page = _whole_page(evidence, shape)
     boxes = _table(_box(evidence, shape))
     inherited = _table(_inherited(evidence, shape))
+    # After the tables, and in single precision, to keep the peak of memory low.
+    columns = chain(_text(evidence), _place(evidence, shape), _neighbours(evidence))
+    own = [column.astype(np.float32) if column.itemsize > 4 else column for column in columns]
     rows = page.blocks
     around = (shape.wider[rows], shape.small[rows], shape.branch[rows], shape.section[rows])
     for start in range(0, len(rows), _BATCH):
