@@ -21,6 +21,10 @@ from .result import ConvertResult, basis_of
 
 # "Loading…" or "You need to enable JavaScript to run this app" is all that a shell says.
 _SHELL_TEXT = 100
+SHELL_WARNING = (
+    "the page is an empty JavaScript shell: render it in a browser first, "
+    "as `boilerstrip crawl --browser` does"
+)
 
 
 @dataclass(frozen=True)
@@ -101,11 +105,7 @@ def _notices(page: Page, html: str, choice: Choice) -> Iterator[Notice]:
     if page.source.encoding_problem:
         yield Notice(Event.ENCODING, page.source.encoding_problem)
     if (len(html) < _SHELL_TEXT or choice.fell_back) and _is_shell(page):
-        message = (
-            "the page is an empty JavaScript shell: render it in a browser first, "
-            "as `boilerstrip crawl --browser` does"
-        )
-        yield Notice(Event.SHELL, message)
+        yield Notice(Event.SHELL, SHELL_WARNING)
     elif not html:
         yield Notice(Event.EMPTY, "the page is empty: it has no content to convert")
 

@@ -16,7 +16,7 @@ from ..archive.warc import Damage, Found, read_warc
 from ..mirror.documents import Document, content_digest
 from ..mirror.folder import Mirror
 from ..mirror.names import url_key
-from ..result import ConvertResult, chunk_lines
+from ..result import ConvertResult
 from . import options, outputs
 from .inputs import check_apart
 from .terminal import complain, counted, say, show_progress
@@ -129,7 +129,7 @@ class _Writer:
             )
             self._mirror.add(Document.of(result, config.fields))
         if is_new and config.crawl.chunks:
-            self._append(chunk_lines(result, config.chunks_of(result)))
+            self._append(config.chunk_lines(result))
         elif is_new and self._kind == "markdown":
             self._append(f"{Document.of(result, config.fields).text()}\n")
         elif is_new and self._kind:

@@ -13,7 +13,7 @@ from . import options, outputs
 from .crawler.plan import Plan
 from .crawler.scope import Scope
 from .inputs import USER_AGENT, lines_of
-from .login import Login
+from .login import Login, without_login
 
 _OWN = "scrapy_boilerstrip.cli.crawler"
 _SETTINGS = {
@@ -80,7 +80,7 @@ _FLAGS = [
     options.file("--changes", "Write what has changed since the last crawl, as JSON Lines."),
     options.file("--review", "Write the pages most worth a look, as JSON Lines."),
     options.switch("--prune", "Delete the files of pages that have left the site."),
-    options.switch("--force-removal", "Allow over half of a site's pages to be removed."),
+    options.switch("--force-removal", "Take a wall as real, and allow removing most of a site."),
     options.switch("--relearn", "Learn each site afresh, and convert every page again."),
 ]
 
@@ -122,7 +122,10 @@ def crawl(urls: Sequence[str], output: Path, **flags: Any) -> int:
         from .crawler.browser import browser_settings
 
         settings |= browser_settings()
-        settings["DOWNLOADER_MIDDLEWARES"][f"{_OWN}.browser.BrowserMiddleware"] = 560
+        settings["DOWNLOADER_MIDDLEWARES"] |= {
+            f"{_OWN}.browser.BrowserMiddleware": 560,
+            f"{_OWN}.browser.RenderingMiddleware": 980,
+        }
     if kind and flags["prune"]:
         raise click.UsageError("--prune needs a folder as the output")
     if not kind or flags["changes"]:
@@ -142,7 +145,7 @@ def _plan(given: Sequence[str], output: Path, flags: dict[str, Any]) -> Plan:
     if not urls:
         raise click.UsageError("name a URL to start from, or give --start-urls")
     return Plan(
-        urls=urls,
+        urls=tuple(map(without_login, urls)),
         scope=Scope(flags.pop("include"), flags.pop("exclude")),
         output=output,
         is_folder=outputs.file_format(output) is None,
@@ -150,6 +153,7 @@ def _plan(given: Sequence[str], output: Path, flags: dict[str, Any]) -> Plan:
         reads_sitemaps=bool(flags.pop("sitemaps")),
         skips_noindex=bool(flags.pop("skip_noindex")),
         login=Login(urls, *map(flags.pop, options.LOGIN_FLAGS)),
+        is_insecure=bool(flags.pop("insecure")),
         always_renders=bool(flags.pop("browser_always")),
         image_hosts=frozenset(site_of(web_url(host)) for host in flags.pop("image_hosts")),
         max_image_bytes=flags.pop("max_image_bytes"),
@@ -166,7 +170,8 @@ def web_url(text: str) -> str:
             return url
     except ValueError:
         pass
-    raise click.UsageError(f"{text!r} is not an http or https URL")
+    shown = re.sub(r"^(\w+://)?.*@", r"\1", text)  # a password with a slash may be the fault
+    raise click.UsageError(f"{shown!r} is not an http or https URL")
 
 
 def _feeds(kind: str | None, flags: dict[str, Any], *, resumes: bool) -> dict[str, Any]:

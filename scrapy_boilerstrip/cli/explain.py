@@ -3,31 +3,28 @@
 from collections.abc import Sequence
 from contextlib import closing, suppress
 from dataclasses import replace
-from http.client import HTTPException
 from pathlib import Path
 from typing import Any
-from urllib.request import Request, urlopen
 
 import click
-from w3lib.encoding import html_to_unicode, http_content_type_encoding
-from w3lib.url import safe_url_string
 
 from .. import report
 from ..errors import BoilerstripError, OptionError
 from ..history.database import Database
 from ..history.editions import Editions
+from ..history.memory import Memory
 from ..mirror.names import site_of, url_key
 from ..options import ConvertOptions, LearnOptions, PageOptions
 from ..removals import Removals
 from ..store.backends import open_store
 from ..store.record import Record
 from . import options
-from .inputs import USER_AGENT, check_apart, saved_pages
-from .login import Login
+from .crawl import web_url
+from .download import download
+from .inputs import check_apart, saved_pages
+from .login import Login, without_login
 from .outputs import HISTORY_FOLDER
 from .pages import learned_from, write_output
-
-_DOWNLOAD_SECONDS = 60
 
 
 @click.command()
@@ -54,12 +51,16 @@ def explain(
     if (more and not learn_from) or Path(page[:200]).is_dir():
         raise click.UsageError("explain takes one page; name the others after --learn-from")
     secrets = [flags.pop(name) for name in options.LOGIN_FLAGS]
+    is_insecure = bool(flags.pop("insecure"))
+    url = url and without_login(url)
     chosen = ConvertOptions(**options.given(flags))
     if sum(map(bool, (learn_from, chosen.removals, store))) > 1:
         raise click.UsageError("give only one of --removals, --learn-from and --store")
     source: str | bytes | Path
     if page.startswith(("http://", "https://")):
-        source, url = _download(page, Login([page], *secrets), chosen.max_bytes)
+        login = Login([web_url(page)], *secrets)
+        page = without_login(page)
+        source, url = download(page, login, chosen.max_bytes, is_insecure=is_insecure)
     else:
         check_apart(output, [page, *more, *learn_from])
         source = saved_pages([page], url, chosen.max_bytes)[0].page
@@ -77,19 +78,6 @@ def explain(
         raise click.ClickException(str(error) if is_named else f"{page}: {error}") from None
 
 
-def _download(url: str, login: Login, max_bytes: int) -> tuple[str | bytes, str]:
-    try:
-        request = Request(safe_url_string(url), headers={"User-Agent": USER_AGENT})
-        for name, value in login.headers_for(url).items():
-            request.add_unredirected_header(name, value)
-        with urlopen(request, timeout=_DOWNLOAD_SECONDS) as response:
-            body, kind = response.read(max_bytes + 1), response.headers.get("Content-Type")
-            page = html_to_unicode(kind, body)[1] if http_content_type_encoding(kind) else body
-            return page, response.url
-    except (OSError, ValueError, HTTPException) as error:
-        raise click.ClickException(f"cannot download {url}: {error}") from None
-
-
 def _stored(place: str, url: str) -> Removals | None:
     """A folder's history knows which removals gave each page, unless the user has changed them."""
     history = next(
@@ -103,15 +91,11 @@ def _stored(place: str, url: str) -> Removals | None:
     if not records:
         raise click.ClickException(f"--store has no removals for {site_of(url)}")
     if history is not None and Database.exists_in(history):
-        with (
-            suppress(OptionError),
-            closing(Database(history)) as database,
-        ):  # a crawl may have it open
-            row = database.page(url_key(url))
-            if (
-                row
-                and row.input
-                and Editions(database, afresh=False).is_current(row.site, records[0].removals)
-            ):
-                return database.removals(row.removals)
+        with suppress(OptionError):  # a crawl may have it open
+            memory = Memory(history)
+            with closing(memory.database) as database:
+                conversion = database.get("conversion", url_key(url))
+                editions = Editions(database, afresh=False)
+                if conversion and editions.is_current(site_of(url), records[0].removals):
+                    return memory.removals(conversion["removals"])
     return records[0].removals

@@ -98,6 +98,7 @@ login = several(
         repeated("--cookie", "cookies", "NAME=VALUE", "Send this to the URL's own host."),
         repeated("--header-file", "header_files", "FILE", "Headers, one to a line.", type=Path),
         repeated("--cookie-file", "cookie_files", "FILE", "Cookies, or a cookies.txt.", type=Path),
+        switch("--insecure", "Do not verify the server's certificate."),
     ]
 )
 site_output = several(

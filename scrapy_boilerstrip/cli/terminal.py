@@ -1,12 +1,14 @@
 """Messages and progress, on standard error."""
 
 import logging
+import re
 import shutil
 import sys
 
 import click
 
 _CLEAR_LINE = "\r\x1b[K"
+_LOGIN_IN_URL = re.compile(r"(?<=://)[^/\s]*@")
 
 
 def say(message: str) -> None:
@@ -34,4 +36,5 @@ class OneLineHandler(logging.Handler):
 
 def _one_line(message: str) -> str:
     """A server's words must not be able to send control codes to the terminal."""
+    message = _LOGIN_IN_URL.sub("", message)
     return "".join(character if character.isprintable() else " " for character in message)

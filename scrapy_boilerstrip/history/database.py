@@ -1,165 +1,155 @@
-"""The history's SQLite file. Each write is a transaction, so a kill loses nothing half-done."""
+"""The history's SQLite file: values by kind and key. Once it is open, it never raises.
 
-import json
-import sqlite3
-import zlib
-from collections.abc import Iterable, Iterator
-from dataclasses import asdict, astuple, dataclass, fields
-from functools import lru_cache
-from pathlib import Path
-from typing import Any, NamedTuple
-
-from ..errors import OptionError
-from ..metadata.clues import Clues
-from ..removals import Removals
-from ..result import METADATA_FIELDS, ConvertResult, basis_of
-
-FORMAT_VERSION = 1
-_NAME = "history.sqlite"
-_TABLES = """
-CREATE TABLE IF NOT EXISTS pages (
-    key TEXT PRIMARY KEY, url TEXT, site TEXT, content TEXT, input TEXT, edition TEXT,
-    removals TEXT, size INTEGER, reported TEXT, reported_chunks TEXT, same_as TEXT,
-    is_removed INTEGER
-);
-CREATE INDEX IF NOT EXISTS pages_by_site ON pages (site);
-CREATE TABLE IF NOT EXISTS data (kind TEXT, key TEXT, value BLOB, PRIMARY KEY (kind, key));
+Each value is compressed, so zlib's checksum tells when one is damaged. It then reads as missing.
 """
 
+import json
+import logging
+import sqlite3
+import zlib
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
 
-@dataclass(frozen=True)
-class PageRow:
-    key: str
-    url: str
-    site: str
-    content: str = ""  # the digest of its last good Markdown
-    input: str = ""  # the digest of the HTML and the options that gave it
-    edition: str = ""  # changes when the user changes the site's removals
-    removals: str = ""  # the digest of those that converted it
-    size: int = 0  # of its Markdown
-    reported: str = ""  # `content` as of the last report; empty if it is in none, or was removed
-    reported_chunks: str = ""
-    same_as: str = ""
-    is_removed: int = 0
+from ..errors import BoilerstripError, OptionError
+
+logger = logging.getLogger(__name__)
+
+FORMAT_VERSION = 2
+_NAME = "history.sqlite"
+_SET_UP = """
+PRAGMA journal_mode = WAL;
+PRAGMA synchronous = NORMAL;
+CREATE TABLE IF NOT EXISTS data (kind TEXT, key TEXT, value BLOB, PRIMARY KEY (kind, key));
+"""
+_DAMAGE = (zlib.error, ValueError, TypeError, LookupError, AttributeError, BoilerstripError)
 
 
-class Copy(NamedTuple):
-    """A response that can be checked with the server instead of being downloaded again."""
-
-    headers: dict[str, str]
-    body: bytes
+class _DamagedFile(sqlite3.DatabaseError):
+    sqlite_errorcode = sqlite3.SQLITE_CORRUPT
 
 
 class Database:
-    def __init__(self, folder: Path) -> None:
+    def __init__(
+        self, folder: Path, upgrade: Callable[["Database"], None], count: Callable[[str], None]
+    ) -> None:
+        """`upgrade` rewrites a file of format version 1. `count` takes the key of a stat."""
+        self._count = count
+        self.has_failed = False
         try:
             folder.mkdir(parents=True, exist_ok=True)
-            self._db = sqlite3.connect(folder / _NAME, timeout=0, isolation_level=None)
-            self._db.execute("PRAGMA locking_mode = EXCLUSIVE")
-            if self._db.execute("PRAGMA user_version").fetchone()[0] > FORMAT_VERSION:
-                raise OptionError(f"{folder} is from a newer release: upgrade scrapy-boilerstrip")
-            self._db.executescript(
-                "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;"
-                f"{_TABLES} PRAGMA user_version = {FORMAT_VERSION};"
-            )
+            self._open_or_replace(folder / _NAME)
+            version = self._db.execute("PRAGMA user_version").fetchone()[0]
         except (OSError, sqlite3.Error) as error:
             cause = "another crawl is using it" if "locked" in str(error) else error
             raise OptionError(f"cannot open the history in {folder}: {cause}") from error
-        self.removals = lru_cache(maxsize=32)(self._removals)
+        if version > FORMAT_VERSION:
+            self.close()
+            raise OptionError(f"{folder} is from a newer release: upgrade scrapy-boilerstrip")
+        with self.transaction():
+            if version == 1:
+                upgrade(self)
+            self.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
 
     @staticmethod
     def exists_in(folder: Path) -> bool:
         return (folder / _NAME).exists()
 
-    def page(self, key: str) -> PageRow | None:
-        return next(self._pages("WHERE key = ?", key), None)
+    def get(self, kind: str, key: str, build: Callable[[Any], Any] | None = None) -> Any:
+        """None if it is missing, or if `build` cannot make sense of it."""
+        with self._noting_damage(kind, key):
+            data = self.get_bytes(kind, key)
+            if data is not None:
+                return build(json.loads(data)) if build else json.loads(data)
+        return None
 
-    def pages(self) -> list[PageRow]:
-        return list(self._pages("ORDER BY key"))
-
-    def some_pages(self, site: str, other_than: str) -> list[PageRow]:
-        where = (
-            "WHERE site = ? AND content NOT IN ('', ?) AND NOT is_removed "
-            "ORDER BY size DESC LIMIT 2"
-        )
-        return list(self._pages(where, site, other_than))
-
-    def save_pages(
-        self, rows: Iterable[PageRow], data: Iterable[tuple[str, str, Any]] = ()
-    ) -> None:
-        """`data` is the kind, key and value of what must be saved with them."""
-        marks = ", ".join("?" * len(fields(PageRow)))
-        with self._db:
-            self._db.execute("BEGIN")
-            self._db.executemany(f"REPLACE INTO pages VALUES ({marks})", map(astuple, rows))
-            for entry in data:
-                self.put(*entry)
-
-    def get(self, kind: str, key: str) -> Any:
-        data = self._get(kind, key)
-        return None if data is None else json.loads(data)
+    def get_bytes(self, kind: str, key: str) -> bytes | None:
+        for (value,) in self.execute(
+            "SELECT value FROM data WHERE kind = ? AND key = ?", kind, key
+        ):
+            with self._noting_damage(kind, key):
+                return zlib.decompress(value)
+        return None
 
     def put(self, kind: str, key: str, value: Any) -> None:
-        """None deletes it."""
-        self._put(kind, key, None if value is None else json.dumps(value).encode())
+        """Takes bytes, or what JSON can hold. None deletes the entry."""
+        if value is None:
+            self.execute("DELETE FROM data WHERE kind = ? AND key = ?", kind, key)
+            return
+        data = value if isinstance(value, bytes) else json.dumps(value).encode()
+        self.execute("REPLACE INTO data VALUES (?, ?, ?)", kind, key, zlib.compress(data, 1))
+
+    def move(self, kind: str, key: str, new_kind: str) -> bool:
+        """False if there is no such entry."""
+        before = self._db.total_changes
+        query = "UPDATE OR REPLACE data SET kind = ? WHERE kind = ? AND key = ?"
+        self.execute(query, new_kind, kind, key)
+        return self._db.total_changes > before
 
     def keys(self, kind: str) -> list[str]:
-        return [key for (key,) in self._db.execute("SELECT key FROM data WHERE kind = ?", (kind,))]
+        return [key for (key,) in self.execute("SELECT key FROM data WHERE kind = ?", kind)]
 
-    def copy(self, key: str) -> Copy | None:
-        headers, body = self.get("headers", key), self._get("body", key)
-        return None if headers is None or body is None else Copy(headers, body)
+    def keep_only(self, kind: str, keys: Iterable[str] = ()) -> None:
+        for key in set(self.keys(kind)).difference(keys):
+            self.put(kind, key, None)
 
-    def save_copy(self, key: str, copy: Copy | None) -> None:
-        with self._db:
-            self._db.execute("BEGIN")
-            self.put("headers", key, copy and copy.headers)
-            self._put("body", key, copy.body if copy else None)
+    def execute(self, query: str, *values: object) -> list[Any]:
+        try:
+            return self._db.execute(query, values).fetchall()
+        except (sqlite3.Error, UnicodeError) as error:
+            self.note_failure(error)
+            return []
 
-    def result(self, key: str) -> ConvertResult | None:
-        stored = self.get("result", key)
-        if stored is None:
-            return None
-        clues, anchors = stored.pop("clues"), stored.pop("anchors")
-        result = ConvertResult(**stored)
-        basis = basis_of(result)
-        basis.clues = Clues(**clues | {"constants": frozenset(clues["constants"])})
-        basis.anchors = anchors
-        return result
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        """A kill or a failure then loses all of the writes inside, or none."""
+        if self._db.in_transaction:
+            yield
+            return
+        had_failed = self.has_failed
+        self.execute("BEGIN")
+        try:
+            yield
+            if self.has_failed == had_failed:
+                self.execute("COMMIT")
+        finally:
+            if self._db.in_transaction:
+                self.execute("ROLLBACK")
+
+    def note_failure(self, error: Exception) -> None:
+        self._count("history/errors")
+        if not self.has_failed:
+            self.has_failed = True
+            logger.error("Cannot write the history or the changes: %s", error)
 
     def close(self) -> None:
         self._db.close()
 
-    def _removals(self, digest: str) -> Removals | None:
-        stored = self.get("removals", digest)
-        return None if stored is None else Removals.from_json(stored)
+    def _open_or_replace(self, path: Path) -> None:
+        try:
+            self._open(path)
+        except sqlite3.DatabaseError as error:
+            if error.sqlite_errorcode not in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
+                raise
+            self.close()
+            aside = path.replace(path.with_name(f"{_NAME}.damaged"))
+            self._count("history/damaged")
+            logger.warning("The history is damaged, so a new one is begun. The old is %s", aside)
+            self._open(path)
 
-    def _pages(self, clause: str, *values: str) -> Iterator[PageRow]:
-        return (
-            PageRow(*row)
-            for row in self._db.execute(f"SELECT * FROM pages {clause}", values).fetchall()
-        )
+    def _open(self, path: Path) -> None:
+        self._db = sqlite3.connect(path, timeout=0, isolation_level=None)
+        self._db.execute("PRAGMA locking_mode = EXCLUSIVE")
+        if self._db.execute("PRAGMA quick_check(1)").fetchone()[0] != "ok":
+            raise _DamagedFile
+        self._db.executescript(_SET_UP)
 
-    def _get(self, kind: str, key: str) -> bytes | None:
-        query = "SELECT value FROM data WHERE kind = ? AND key = ?"
-        row = self._db.execute(query, (kind, key)).fetchone()
-        return None if row is None else zlib.decompress(row[0])
-
-    def _put(self, kind: str, key: str, data: bytes | None) -> None:
-        if data is None:
-            self._db.execute("DELETE FROM data WHERE kind = ? AND key = ?", (kind, key))
-        else:
-            self._db.execute(
-                "REPLACE INTO data VALUES (?, ?, ?)", (kind, key, zlib.compress(data, 1))
-            )
-
-
-def stored_form(result: ConvertResult) -> dict[str, Any]:
-    """What `Database.result` reads back."""
-    names = (field.name for field in fields(result) if field.name not in METADATA_FIELDS)
-    basis = basis_of(result)
-    clues = asdict(basis.clues) | {"constants": sorted(basis.clues.constants)}
-    return {name: getattr(result, name) for name in names} | {
-        "clues": clues,
-        "anchors": basis.anchors,
-    }
+    @contextmanager
+    def _noting_damage(self, kind: str, key: str) -> Iterator[None]:
+        try:
+            yield
+        except _DAMAGE as error:
+            logger.debug("The history's %s of %s is damaged: %r", kind, key, error)
+            self._count("history/damaged")
+            self.put(kind, key, None)

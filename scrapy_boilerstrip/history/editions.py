@@ -37,11 +37,6 @@ class Editions:
     def is_current(self, site: str, removals: Removals) -> bool:
         return self._digest(removals) in self._edition(site)["removals"]
 
-    def forget_unused(self) -> None:
-        used = {row.removals for row in self._database.pages()}
-        for key in set(self._database.keys("removals")) - used:
-            self._database.put("removals", key, None)
-
     def _edition(self, site: str) -> dict[str, Any]:
         edition: dict[str, Any] | None = self._database.get("edition", site)
         if edition is None:

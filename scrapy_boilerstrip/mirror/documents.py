@@ -45,12 +45,19 @@ class Document:
             result.site_name,
         )
 
+    @property
+    def content(self) -> str:
+        return content_digest(self.url, self.title, self.markdown)
+
     def text(self) -> str:
+        return f"{self.front_matter()}\n{self.markdown}\n"
+
+    def front_matter(self) -> str:
         optional = {name: getattr(self, name) for name in ("lang", "description", "canonical_url")}
         fields = {"url": self.url, "title": self.title or ""}
         fields |= {name: value for name, value in {**optional, **self.metadata}.items() if value}
         head = "".join(f"{name}: {_quoted(value)}\n" for name, value in fields.items())
-        return f"---\n{head}---\n\n{self.markdown}\n"
+        return f"---\n{head}---\n"
 
 
 def description_of(result: ConvertResult) -> str | None:

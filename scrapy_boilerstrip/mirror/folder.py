@@ -2,6 +2,7 @@
 
 import logging
 import posixpath
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import cache, lru_cache
@@ -10,7 +11,7 @@ from urllib.parse import quote, unquote
 
 from ..spool import Spool
 from .anchors import read_anchor_table
-from .documents import Document, content_digest
+from .documents import Document, digest
 from .files import OwnFiles
 from .index import heading_of, llms_txt
 from .links import with_links
@@ -18,6 +19,9 @@ from .manifest import Entry
 from .names import file_names, folded, url_key
 
 logger = logging.getLogger(__name__)
+
+_IMAGES = "_images"
+_IMAGE_FILE = re.compile(rf"{_IMAGES}/[0-9a-f]+\.\w*".encode())
 
 
 class Mirror:
@@ -29,7 +33,6 @@ class Mirror:
         self._files = OwnFiles(folder)
         self._manifest = self._files.manifest
         self.entries = self._manifest.entries
-        self.earlier = {entry.url: entry.content for entry in self.pages()}  # before this crawl
         for entry in [entry for entry in self.entries.values() if entry.file and not entry.same_as]:
             if not (self._files.folder / entry.file).exists():
                 del self.entries[entry.url]
@@ -44,13 +47,14 @@ class Mirror:
         self._anchors = lru_cache(maxsize=512)(read_anchor_table)
 
     def add(self, document: Document) -> None:
+        """Writes a page unless it is a duplicate. A history knows that, and calls `put`."""
         key = url_key(document.url)
         for alias in document.aliases:
             self._record_redirect(url_key(alias), key)
         if key in self._seen:
             return
         self._seen.add(key)
-        known, content = self.entries.get(key), _content_of(document)
+        known, content = self.entries.get(key), document.content
         has_file = known is not None and bool(known.file)
         # Which URL of a page has the file must not depend on which comes first in a rerun.
         if (
@@ -70,11 +74,39 @@ class Mirror:
                 "%s is not ours, so it is left as it is", self._files.folder / entry.file
             )
 
+    def add_image(self, key: str, ending: str, data: bytes) -> None:
+        name = f"{_IMAGES}/{digest(key.encode())[:20]}{ending}"
+        entry = self.entries.get(key)
+        if entry and entry.file and entry.file != name:
+            # Its type has changed. The old file stays for the pages that still show it.
+            self._manifest.record(replace(entry, url=entry.file))
+        if not entry or entry.file != name:
+            earlier = self.entries.get(name) or Entry(name, name, kind="other")
+            self._manifest.record(replace(earlier, url=key))
+            self.entries.pop(name, None)
+        self.add_file(key, name, data)
+
+    def add_alias(self, key: str, target: str) -> None:
+        """Links to this URL will lead to the target's file."""
+        entry = self.entries.get(key) or Entry(key)
+        if entry.is_removed or not entry.file:
+            self._manifest.record(replace(entry, same_as=target))
+
+    def read_file(self, key: str) -> bytes:
+        """Empty if it is missing, or has been edited."""
+        entry = self.entries.get(key)
+        return (self._files.read(entry) if entry and entry.file else None) or b""
+
+    def markdown_of(self, entry: Entry) -> str:
+        """Without its front matter and the targets of its links."""
+        markdown = self.read_file(entry.url).decode().replace("\r\n", "\n").partition("\n---\n")[2]
+        return with_links(markdown.strip(), lambda _: "")
+
     def settle(self, redirects: Mapping[str, str]) -> None:
         """Once all pages are there: decides which of a page's URLs has its file."""
         earlier = {entry.content: entry.url for entry in self.pages()}
         for document in self._undecided:
-            content, known = _content_of(document), self.entries.get(url_key(document.url))
+            content, known = document.content, self.entries.get(url_key(document.url))
             # Otherwise the page has moved, and the file under its old URL is stale.
             is_known_alias = known and known.same_as == earlier.get(content)
             if content in earlier and (self._resumes or is_known_alias):
@@ -97,11 +129,13 @@ class Mirror:
         self._manifest.record(Entry(key, same_as=same_as) if is_deleted else entry)
         return is_deleted
 
-    def close(self) -> None:
+    def close(self, *, prune_images: bool = False) -> None:
         try:
             for entry in self.pages() if self._local_links else ():
                 if (text := self._text_of(entry)) is not None:
                     self._files.write(entry, self._linked(text, entry))
+            if prune_images:
+                self._prune_images()
             if pages := self.pages():
                 self.add_file("llms.txt", "llms.txt", llms_txt(pages).encode(errors="replace"))
             if pages and self._llms_full:
@@ -118,11 +152,17 @@ class Mirror:
             self._manifest.record(replace(self.entries.get(alias) or Entry(alias), same_as=target))
 
     def _place(self, document: Document) -> None:
-        key, content = url_key(document.url), _content_of(document)
+        key = url_key(document.url)
+        known, owner = self.entries.get(key), self._owners.get(document.content)
+        if owner and not (known and known.file):
+            self._manifest.record(Entry(key, same_as=owner))
+        else:
+            self.put(document)
+
+    def put(self, document: Document) -> None:
+        """Gives the page a file of its own."""
+        key, content = url_key(document.url), document.content
         known = self.entries.get(key) or Entry(key)
-        if not known.file and content in self._owners:
-            self._manifest.record(Entry(key, same_as=self._owners[content]))
-            return
         entry = replace(
             known,
             content=content,
@@ -147,6 +187,16 @@ class Mirror:
             entry = replace(entry, file=next(names), digest="", next_digest="")
             self._taken.add(folded(entry.file))
         self._owners.setdefault(content, key)
+
+    def _prune_images(self) -> None:
+        """Files that the user has edited count too, so all of the folder is searched."""
+        images = [e for e in self.entries.values() if e.file.startswith(f"{_IMAGES}/")]
+        shown: set[bytes] = set()
+        for path in self._files.folder.rglob("*.md") if images else ():
+            shown.update(_IMAGE_FILE.findall(path.read_bytes()) if path.is_file() else ())
+        for entry in images:
+            if entry.file.encode() not in shown and self._files.delete(entry):
+                self._manifest.record(Entry(entry.url))
 
     def _text_of(self, entry: Entry) -> str | None:
         place = self._originals.get(entry.url)
@@ -176,7 +226,7 @@ class Mirror:
         for _ in range(2):  # a redirect may lead to another URL of a page
             if target is not None and target.same_as:
                 target = self.entries.get(target.same_as)
-        return target if target and target.file and target.kind != "removed" else None
+        return target if target and target.file and not target.is_removed else None
 
     def _all_in_one(self, pages: list[Entry]) -> bytes:
         texts = [f"{heading_of(pages)}\n"]
@@ -190,7 +240,3 @@ def _from_top(file: str) -> Callable[[str], str | None]:
     """Makes the relative links of this file work from the top of the folder."""
     folder = quote(posixpath.dirname(file))
     return lambda url: None if ":" in url else posixpath.normpath(posixpath.join(folder, url))
-
-
-def _content_of(document: Document) -> str:
-    return content_digest(document.url, document.title, document.markdown)

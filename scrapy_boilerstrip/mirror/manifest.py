@@ -32,6 +32,10 @@ class Entry:
     def is_page(self) -> bool:
         return bool(self.file and self.content) and not (self.kind or self.same_as)
 
+    @property
+    def is_removed(self) -> bool:
+        return self.kind == "removed"
+
 
 class Manifest:
     """Lines are appended as files are written, so a killed crawl still knows its files."""
@@ -51,12 +55,14 @@ class Manifest:
 
     def compact(self) -> None:
         lines = [json.dumps({"version": _VERSION})]
-        lines += (
-            _line(entry) for _, entry in sorted(self.entries.items()) if entry.file or entry.same_as
-        )
+        lines += (_line(entry) for _, entry in sorted(self.entries.items()) if self._is_used(entry))
         data = "".join(f"{line}\n" for line in lines).encode()
         if not self._path.exists() or self._path.read_bytes() != data:
             write_atomically(self._path, data)
+
+    def _is_used(self, entry: Entry) -> bool:
+        target = self.entries.get(entry.same_as)
+        return bool(entry.file or (target and (target.file or target.same_as)))
 
     def _read(self, line: bytes) -> None:
         fields = None

@@ -14,8 +14,8 @@ from scrapy.crawler import Crawler
 from scrapy.exceptions import NotConfigured
 
 from ..files import write_atomically
+from ..mirror.documents import Document
 from ..mirror.folder import Mirror
-from ..mirror.names import url_key
 from ..removals import Removals
 from ..result import ConvertResult
 from ..review import Review
@@ -23,7 +23,9 @@ from ..service.statistics import Statistics
 from .close_limits import has_item_limits
 from .crawl_processor import CrawlProcessor
 from .item_sources import ItemSources
-from .nightly.history import History
+from .nightly.history import History, Origin
+from .nightly.kept import KeptHistory
+from .scrapy_compat import is_trial_run
 from .settings import read_config
 from .sites.lifecycle import SiteLifecycle
 from .write_errors import WriteErrors
@@ -35,13 +37,14 @@ _MOST_REDIRECTS = 20_000
 class ConvertedPage:
     result: ConvertResult
     aliases: tuple[str, ...]  # URLs that redirect to it
+    origin: Origin
 
 
 class BoilerstripExtension:
     """The state that a crawl's components share. It is a `StatsProvider` over Scrapy's stats."""
 
     def __init__(self, crawler: Crawler) -> None:
-        self.config = config = read_config(crawler.settings)
+        self.config = config = read_config(crawler.settings, with_history=not is_trial_run())
         if not config.crawl.enabled:
             raise NotConfigured
         assert crawler.stats is not None
@@ -50,14 +53,15 @@ class BoilerstripExtension:
         # While a worker learns, downloads go on and no item comes out, which such limits notice.
         pool = None if has_item_limits(crawler.settings) else self.processor.pool
         self.sites = SiteLifecycle(config, self.counts, pool, self._on_learned)
-        self.history = (
-            History(crawler, config, self.processor, config.history) if config.history else None
-        )
+        self.history = History(self.processor)
+        if config.history:
+            self.history = KeptHistory(crawler, config, self.processor, self.sites, config.history)
         self.review = Review() if config.reviews else None
         self.item_sources = ItemSources()
         # For the feeds, which need more of a page than its item has. It lives as its response does.
         self.converted_pages: WeakValueDictionary[Hashable, ConvertedPage] = WeakValueDictionary()
         self._mirrors: dict[Path, Mirror] = {}
+        self._followed: Mirror | None = None  # by the history
         self._resumes = bool(crawler.settings.get("JOBDIR"))
         # Redirects to pages that were crawled already: no item ever tells of those.
         self.redirects: LRUCache[str, str] = LRUCache(_MOST_REDIRECTS)
@@ -79,18 +83,26 @@ class BoilerstripExtension:
         self.sites.cache.clear()
 
     def mirror(self, folder: Path, *, local_links: bool = True, llms_full: bool = False) -> Mirror:
-        """A folder feed's mirror. It is closed here, after the history has made its report."""
+        """A folder feed's mirror. It is closed here, once all of its pages are known."""
         if folder not in self._mirrors:
             self._mirrors[folder] = Mirror(
                 folder, local_links=local_links, llms_full=llms_full, resumes=self._resumes
             )
-            if self.history is not None:
-                self.history.follow(self._mirrors[folder])
+            if self.history.follow(self._mirrors[folder]):
+                self._followed = self._mirrors[folder]
         return self._mirrors[folder]
+
+    def add_to(self, mirror: Mirror, document: Document, page: ConvertedPage | None) -> None:
+        if mirror is not self._followed:
+            mirror.add(document)
+        elif page is None:
+            self.history.publish(document, Origin.OTHER, None)
+        else:
+            self.history.publish(document, page.origin, page.result)
 
     def _open_folder_feeds(self, spider: Spider) -> None:
         """The history must know the folder even if no item arrives, as when all pages are gone."""
-        feeds = spider.settings.getdict("FEEDS") if self.history else {}
+        feeds = spider.settings.getdict("FEEDS") if self.config.history else {}
         for uri, feed in feeds.items():
             if str(uri).startswith("mddir:"):
                 options = {**feed, **feed.get("item_export_kwargs", {})}
@@ -106,9 +118,7 @@ class BoilerstripExtension:
 
     def _on_learned(self, site: str, removals: Removals, pages: int) -> None:
         self.processor.audit_learned(site, removals, pages)
-        if self.history is not None:
-            with self.history.guarded():
-                self.history.conversions.editions.note_learned(site, removals)
+        self.history.note_learned(site, removals)
 
     def _note_redirect(self, request: Request) -> None:
         self.redirects.update(dict.fromkeys(request.meta.get("redirect_urls", ()), request.url))
@@ -122,18 +132,14 @@ class BoilerstripExtension:
 
     def _write_last_files(self, reason: str) -> None:
         errors = WriteErrors(self.counts.add)
-        failed = self.history.visits.errors if self.history else {}
+        self.history.close(reason)
+        redirects = {a: to for a, to in self.redirects.items() if not self.history.false_answer(a)}
         for mirror in self._mirrors.values():
-            with errors.caught("a folder feed"):
-                mirror.settle(
-                    {a: to for a, to in self.redirects.items() if url_key(a) not in failed}
-                )
-        if self.history is not None:
-            self.history.report(reason)
-            self.history.database.close()
-        for mirror in self._mirrors.values():
-            with errors.caught("a folder feed"):
-                mirror.close()
+            if mirror is not self._followed:
+                with errors.caught("a folder feed"):
+                    mirror.settle(redirects)
+                with errors.caught("a folder feed"):
+                    mirror.close()
         if self.review is not None and self.config.review is not None:
             lines = (
                 json.dumps(page._asdict(), ensure_ascii=False) for page in self.review.suspects()

@@ -107,7 +107,11 @@ class MarkdownExporter(PageExporter):
             self._count("feed/items_without_markdown")
         elif isinstance(self._file, _Folder):
             with self._errors.caught(self._file.path):
-                self._opened(self._file).add(document)
+                mirror = self._opened(self._file)
+                if self._extension is None:
+                    mirror.add(document)
+                else:
+                    self._extension.add_to(mirror, document, self._page_of(item))
         elif self._is_new(url_key(document.url)):
             self._write(f"{document.text()}\n")
 

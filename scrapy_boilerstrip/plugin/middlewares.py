@@ -1,22 +1,22 @@
 """The downloader middleware that samples pages, and the spider middleware that holds items."""
 
 from collections.abc import AsyncIterator
-from typing import Any, Self, TypeGuard
+from typing import Any, Self
 
 from itemadapter import is_item
 from scrapy import Request
 from scrapy.crawler import Crawler
-from scrapy.http import HtmlResponse, Response
+from scrapy.http import Response
 from scrapy.http.request import NO_CALLBACK
 
-from ..mirror.names import url_key
 from .extension import extension_of
 from .holding import Holder
-from .items import named_response
+from .items import named_response, open_fields
+from .pages import is_page
 
 
 class LearnMiddleware:
-    """Samples each HTML response for its site. With a history, it makes requests conditional."""
+    """Samples each HTML response for its site. It tells the history how each request ended."""
 
     def __init__(self, crawler: Crawler) -> None:
         extension = extension_of(crawler)
@@ -26,23 +26,18 @@ class LearnMiddleware:
     def from_crawler(cls, crawler: Crawler) -> Self:
         return cls(crawler)
 
-    def process_request(self, request: Request) -> None:
-        if self._history is not None:
-            with self._history.guarded():
-                self._history.downloads.before(request)
-
-    async def process_response(self, request: Request, response: Response) -> Response:
-        if self._history is not None:
-            with self._history.guarded():
-                response = self._history.downloads.after(request, response)
+    async def process_response(self, request: Request, response: Response) -> Request | Response:
+        outcome = self._history.answered(request, response)
+        if isinstance(outcome, Request):
+            return outcome
+        response = outcome
         # Requests with NO_CALLBACK are Scrapy's own: robots.txt, and the media pipelines'.
         if request.callback is not NO_CALLBACK and is_page(response, request):
             await self._sites.observe(response)
         return response
 
     def process_exception(self, request: Request, exception: Exception) -> None:
-        if self._history is not None:
-            self._history.downloads.failed(request, exception)
+        self._history.failed(request, exception)
 
 
 class HoldMiddleware:
@@ -62,19 +57,22 @@ class HoldMiddleware:
         async for output in start:
             if not isinstance(output, Request) and is_item(output):
                 self._extension.item_sources.add(output, self._no_page, None)
-            elif isinstance(output, Request) and self._extension.history is not None:
-                self._extension.history.visits.starts.add(url_key(output.url))
+            elif isinstance(output, Request):
+                self._extension.history.note_start(output)
             yield output
 
     async def process_spider_output(
         self, response: Response, result: AsyncIterator[Any]
     ) -> AsyncIterator[Any]:
         holder, sources, copy = self._holder, self._extension.item_sources, None
-        history, links = self._extension.history, list[str]()
+        history, fields = self._extension.history, self._extension.config.fields
+        requests: list[Request] = []
+        is_converted = False
         try:
             async for output in result:
                 if isinstance(output, Request) or not is_item(output):
-                    links += [output.url] if history and isinstance(output, Request) else []
+                    if isinstance(output, Request) and self._extension.config.history:
+                        requests.append(output)
                     yield output
                     continue
                 holder.limits.items += 1
@@ -84,6 +82,8 @@ class HoldMiddleware:
                     sources.add(output, response, None)
                     yield output
                     continue
+                if page.url == response.url and not is_converted:
+                    is_converted = bool(open_fields(output, fields))
                 site = await self._extension.sites.get(page.url)
                 if await holder.must_wait(site):
                     is_first = bool(named) or copy is None
@@ -95,18 +95,11 @@ class HoldMiddleware:
                 sources.of(response, None).named += [named] if named else []
                 yield output
         except Exception:
+            history.note_fault(response, "")
             await holder.after_error()
             raise
-        if history is not None:
-            with history.guarded():
-                history.visits.note_links(response.url, links)
+        finally:
+            history.note_links(response, requests)
+        if not is_converted:
+            await history.pass_over(response)
         await holder.after_output()
-
-
-def is_page(response: Response, request: Request | None) -> TypeGuard[HtmlResponse]:
-    """Some download handlers make an HtmlResponse of anything, so the header counts too."""
-    if request is not None and request.meta.get("boilerstrip") is False:
-        return False
-    media_type = (response.headers.get("Content-Type") or b"").partition(b";")[0].lower()
-    says_nothing = b"/" not in media_type or media_type.endswith((b"octet-stream", b"unknown"))
-    return isinstance(response, HtmlResponse) and (b"html" in media_type or says_nothing)

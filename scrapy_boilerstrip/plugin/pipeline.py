@@ -8,7 +8,6 @@ from itemadapter import ItemAdapter
 from scrapy.crawler import Crawler
 from scrapy.http import TextResponse
 
-from ..conversion import Conversion
 from ..errors import BoilerstripError
 from ..files import write_atomically
 from ..mirror.names import file_names, url_key
@@ -17,7 +16,8 @@ from .extension import ConvertedPage, extension_of
 from .item_checks import ItemChecks
 from .item_sources import ItemSource
 from .items import filled, named_response, open_fields
-from .middlewares import is_page
+from .nightly.history import Converted
+from .pages import is_page
 from .scrapy_compat import outcome_of
 from .sites.site import Site
 
@@ -81,13 +81,13 @@ class MarkdownPipeline:
         page = None
         source.converted, record = Future(), site.record
         try:
-            if (conversion := await self._convert(response, site)) is None:
+            if (converted := await self._convert(response, site)) is None:
                 return None
+            conversion = converted.conversion
             result, request = conversion.result, response.request
             is_own = request and url_key(result.url or "") == url_key(response.url)
-            page = ConvertedPage(
-                result, tuple(request.meta.get("redirect_urls", ())) if request and is_own else ()
-            )
+            aliases = tuple(request.meta.get("redirect_urls", ())) if request and is_own else ()
+            page = ConvertedPage(result, aliases, converted.origin)
         finally:
             source.converted.set_result(page)
         for warning in result.warnings:
@@ -97,24 +97,18 @@ class MarkdownPipeline:
             await self._extension.sites.relearn_if_needed(site, response, fits=conversion.fits)
         return page
 
-    async def _convert(self, response: TextResponse, site: Site) -> Conversion | None:
-        extension, conversion, earlier_size = self._extension, None, 0
-        history, review = extension.history, extension.review
+    async def _convert(self, response: TextResponse, site: Site) -> Converted | None:
+        review = self._extension.review
         try:
-            if history is not None:
-                with history.guarded():
-                    conversion, earlier_size = await history.conversions.convert(response, site)
-            conversion = conversion or await extension.processor.convert(response, site)
+            converted = await self._extension.history.convert(response, site)
         except BoilerstripError as error:
             logger.error("Cannot convert %s: %s", response.url, error)
-            if history is not None:
-                history.visits.errors[url_key(response.url)] = str(error)
             if review is not None:
                 review.add_error(response.url, str(error))
             return None
-        if review is not None:
-            review.add(response.url, conversion, earlier_size)
-        return conversion
+        if review is not None and converted is not None:
+            review.add(response.url, converted.conversion, converted.earlier_size)
+        return converted
 
     def _explain(self, response: TextResponse, site: Site) -> None:
         folder = self._config.explain_dir

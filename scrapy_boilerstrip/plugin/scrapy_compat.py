@@ -1,6 +1,7 @@
 """All that depends on how Scrapy's engine runs: its inner state, and which reactor it uses."""
 
 import asyncio
+import traceback
 from collections.abc import Coroutine, Iterable
 from concurrent.futures import Future
 from typing import Any, TypeVar
@@ -12,6 +13,18 @@ from scrapy.utils.defer import deferred_from_coro, maybe_deferred_to_future
 from twisted.internet.defer import Deferred, DeferredList
 
 _Result = TypeVar("_Result")
+_TRIAL_COMMANDS = {f"scrapy.commands.{name}" for name in ("shell", "parse", "fetch", "check")}
+
+
+def is_trial_run() -> bool:
+    """Whether a command such as `scrapy shell` is running. Scrapy has no setting that says so."""
+    modules = (frame.f_globals.get("__name__") for frame, _ in traceback.walk_stack(None))
+    return not _TRIAL_COMMANDS.isdisjoint(modules)
+
+
+def is_downloading(crawler: Crawler) -> bool:
+    assert crawler.engine is not None
+    return bool(crawler.engine.downloader.active)
 
 
 def is_quiet(crawler: Crawler) -> bool:
@@ -21,7 +34,7 @@ def is_quiet(crawler: Crawler) -> bool:
     """
     engine = crawler.engine
     assert engine is not None and engine.scraper.slot is not None
-    return not engine.downloader.active and len(engine.scraper.slot.active) <= 1
+    return not is_downloading(crawler) and len(engine.scraper.slot.active) <= 1
 
 
 async def send_to_pipelines(crawler: Crawler, item: Any, response: Response) -> None:

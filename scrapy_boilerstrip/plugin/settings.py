@@ -17,7 +17,7 @@ from ..content.scorer import Scorer
 from ..errors import BoilerstripError, OptionError
 from ..options import ConvertOptions, LearnOptions
 from ..removals import Removals, read_removals
-from ..result import ConvertResult
+from ..result import ConvertResult, chunk_lines
 from ..service.audit import AuditSink, JsonLinesSink, LoggingSink
 from .items import DEFAULT_FIELDS, FIELDS, SOURCES
 
@@ -104,6 +104,9 @@ class Config:
         crawl = self.crawl
         return result.chunks(crawl.chunk_size, size=self.chunk_measure, overlap=crawl.chunk_overlap)
 
+    def chunk_lines(self, result: ConvertResult) -> str:
+        return chunk_lines(result, self.chunks_of(result))
+
 
 _DEFAULTS = {
     f.name: f.default for kind in (CrawlOptions, LearnOptions, ConvertOptions) for f in fields(kind)
@@ -123,8 +126,10 @@ _NAMES = {
 _LISTS = {"boilerplate_patterns", "item_classes", *(n for n, v in _DEFAULTS.items() if v == ())}
 
 
-def read_config(settings: BaseSettings) -> Config:
+def read_config(settings: BaseSettings, *, with_history: bool = True) -> Config:
     given = _given(settings)
+    if not with_history:
+        given |= {"history": None, "changes": None, "prune": False}
     try:
         return _config(given, settings)
     except BoilerstripError as error:

@@ -1,12 +1,13 @@
 """`--browser`: renders, through scrapy-playwright, the sites whose pages come back as shells."""
 
+import os
 import shutil
+import ssl
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 from scrapy import Request
@@ -18,9 +19,10 @@ from ...errors import BoilerstripError
 from ...mirror.names import site_of, url_key
 from ...notices import Event
 from ...options import ConvertOptions
-from ...plugin.extension import extension_of
-from ..login import Login
 from .middlewares import Component
+
+if TYPE_CHECKING:
+    from .rendering import Rendering
 
 _PROGRAMS = (
     *"chromium chromium-browser google-chrome google-chrome-stable chrome microsoft-edge".split(),
@@ -29,9 +31,9 @@ _PROGRAMS = (
     r"C:\Program Files\Google\Chrome\Application\chrome.exe",
 )
 _HANDLER = "scrapy_playwright.handler.ScrapyPlaywrightDownloadHandler"
-_QUIET_MILLISECONDS = 8000
 _RENDERING = (
     "playwright_page_init_callback",
+    "playwright_page_goto_kwargs",
     "playwright_page_methods",
     "playwright_context_kwargs",
 )
@@ -48,11 +50,13 @@ def browser_settings() -> dict[str, Any]:
             "--browser found no Chromium: install it with your system's packages, "
             "or run `playwright install chromium`"
         )
+    # Playwright's Node.js makes the requests, and would trust only its own list of authorities.
+    if authorities := ssl.get_default_verify_paths().cafile:
+        os.environ.setdefault("NODE_EXTRA_CA_CERTS", authorities)
     return {
         "DOWNLOAD_HANDLERS": {"http": _HANDLER, "https": _HANDLER},
         "PLAYWRIGHT_LAUNCH_OPTIONS": {"handle_sigint": False, "executable_path": program},
         "PLAYWRIGHT_PROCESS_REQUEST_HEADERS": None,
-        "PLAYWRIGHT_ABORT_REQUEST": _is_needless,
     }
 
 
@@ -68,89 +72,83 @@ def _has_playwrights_own() -> bool:
 
 
 class BrowserMiddleware(Component):
+    """Chooses the requests to render."""
+
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)
         self._rendered_sites: set[str] = set()
 
     def process_request(self, request: Request) -> None:
-        from scrapy_playwright.page import PageMethod
-
         spider = self.spider
         is_known = spider.plan.always_renders or site_of(request.url) in self._rendered_sites
-        if request.meta.get("playwright") or (is_known and request.callback == spider.parse_page):
-            request.meta.update(
-                playwright=True,
-                playwright_page_init_callback=partial(_log_in, spider.plan.login),
-                playwright_page_methods=[PageMethod(_wait_for_quiet)],
-                playwright_context_kwargs={"user_agent": self.crawler.settings["USER_AGENT"]},
-            )
+        if is_known and request.callback == spider.parse_page:
+            request.meta["playwright"] = True
 
     def process_response(self, request: Request, response: Response) -> Request | Response:
-        self._tidy(request)
         spider = self.spider
-        if request.meta.get("playwright") or request.callback not in (
-            spider.parse_page,
-            spider.parse_start,
-        ):
+        is_for_page = request.callback in (spider.parse_page, spider.parse_start)
+        if request.meta.get("playwright") or not is_for_page or b"<urlset" in response.body[:2000]:
             return response
-        page: HtmlResponse | bytes | None = None
         if response.status == 200 and isinstance(response, HtmlResponse):
-            page = response
-        elif response.status == 304 and (history := extension_of(self.crawler).history):
-            page = ((copy := history.database.copy(url_key(request.url))) and copy.body) or None
-        if page is None or b"<urlset" in response.body[:2000]:
-            return response
-        if not (spider.plan.always_renders or _is_shell(page)):
+            needs_browser = spider.plan.always_renders or _is_shell(response)
+        else:  # the history revalidates no shell
+            needs_browser = response.status == 304 and spider.plan.always_renders
+        if not needs_browser:
             return response
         self._rendered_sites.add(site_of(request.url))
         return request.replace(dont_filter=True, meta=request.meta | {"playwright": True})
 
-    def process_exception(self, request: Request, exception: Exception) -> None:
-        self._tidy(request)
 
-    def _tidy(self, request: Request) -> None:
-        """A retry may be written to JOBDIR, where the login must not go."""
+class RenderingMiddleware(Component):
+    """The last before the download, so that no retry or JOBDIR gets what holds the login."""
+
+    def __init__(self, crawler: Crawler) -> None:
+        super().__init__(crawler)
+        self._renderings: dict[Request, Rendering] = {}
+
+    def process_request(self, request: Request) -> None:
+        from scrapy_playwright.page import PageMethod
+
+        from .rendering import Rendering
+
+        if request.meta.get("playwright"):
+            plan = self.spider.plan
+            rendering = self._renderings[request] = Rendering(plan.login)
+            request.meta.update(
+                playwright_page_init_callback=rendering.prepare,
+                playwright_page_goto_kwargs={"wait_until": "commit"},
+                playwright_page_methods=[PageMethod(rendering.settle)],
+                playwright_context_kwargs={
+                    "user_agent": self.crawler.settings["USER_AGENT"],
+                    "ignore_https_errors": plan.is_insecure,
+                    "service_workers": "block",  # their requests would pass the routes by
+                },
+            )
+
+    def process_response(self, request: Request, response: Response) -> Response:
+        rendering = self._finished(request)
+        if rendering is None or rendering.redirect is None:
+            return response
+        status, target = rendering.redirect
+        # A chain may come back to a page once it has set a cookie.
+        chain = (*request.meta.get("redirect_urls", ()), request.url)
+        request.dont_filter |= url_key(target) in map(url_key, chain)
+        return Response(request.url, status=status, headers={"Location": target})
+
+    def process_exception(self, request: Request, exception: Exception) -> None:
+        rendering = self._finished(request)
+        if rendering is not None and rendering.failure:
+            exception.args = (rendering.failure,)  # the browser knows only that it was aborted
+
+    def _finished(self, request: Request) -> "Rendering | None":
         for key in _RENDERING:
             request.meta.pop(key, None)
+        return self._renderings.pop(request, None)
 
 
-def _is_shell(page: HtmlResponse | bytes) -> bool:
+def _is_shell(page: HtmlResponse) -> bool:
     with suppress(BoilerstripError):
         return any(
             n.event is Event.SHELL for n in convert_page(page, None, ConvertOptions()).notices
         )
     return False
-
-
-def _is_needless(request: Any) -> bool:
-    return request.resource_type in ("image", "media", "font")
-
-
-async def _wait_for_quiet(page: Any) -> None:
-    """A page that polls its server is never quiet, and is taken as it is by then."""
-    from playwright.async_api import TimeoutError as Timeout
-
-    with suppress(Timeout):
-        await page.wait_for_load_state("networkidle", timeout=_QUIET_MILLISECONDS)
-
-
-async def _log_in(login: Login, page: Any, _request: Request) -> None:
-    """Playwright would send added headers along a redirect, so these requests are made for it."""
-    from playwright.async_api import Error
-
-    async def fetch(route: Any) -> None:
-        request = route.request
-        try:
-            headers = await request.all_headers()
-            added = login.headers_for(request.url, headers.get("cookie", ""))
-            if added and not _is_needless(request):
-                headers |= {name.lower(): value for name, value in added.items()}
-                await route.fulfill(response=await route.fetch(headers=headers, max_redirects=0))
-            else:
-                await route.fallback()
-        except Error:  # its message lists the request's headers, so it must not be logged
-            with suppress(Error):
-                await route.abort()
-
-    if login:
-        await page.route("**/*", fetch)

@@ -13,6 +13,7 @@ class Outcome(StrEnum):
     DUPLICATE = "duplicate"
     FAILED = "failed"
     FORBIDDEN = "forbidden by robots.txt"
+    LOGS_OUT = "would log out"
     NOT_HTML = "not HTML"
     NOINDEX = "noindex"
     OUTSIDE = "outside the crawl"

@@ -8,7 +8,8 @@ from scrapy.downloadermiddlewares.redirect import MetaRefreshMiddleware
 from scrapy.http import Response
 
 from ...mirror.names import site_of, url_key
-from .spider import OutOfScope, SiteSpider
+from ...plugin.nightly.requests import is_probe
+from .spider import OutOfScope, SiteSpider, WouldLogOut
 
 
 class Component:
@@ -26,11 +27,15 @@ class Component:
 
 
 class ScopeMiddleware(Component):
-    """Links are checked when they are found; this checks where redirects lead."""
+    """Links are checked when they are found; this checks where redirects lead, and for logouts."""
 
     def process_request(self, request: Request) -> None:
         spider, arguments = self.spider, request.cb_kwargs
-        if "image_sites" in request.meta:
+        if spider.would_log_out(request.url):
+            raise WouldLogOut("it would log the crawl out")
+        if is_probe(request) and "redirect_urls" not in request.meta:
+            is_allowed = spider.plan.scope.wants(request.url)
+        elif "image_sites" in request.meta:
             is_allowed = site_of(request.url) in request.meta["image_sites"]
             is_allowed = is_allowed and request.url.startswith(("http:", "https:"))
         elif request.callback == spider.parse_page:

@@ -10,9 +10,12 @@ from scrapy.crawler import Crawler
 from scrapy.exceptions import DropItem
 from scrapy.http.request import NO_CALLBACK
 
-from ...mirror.documents import content_digest, digest
+from ...mirror.documents import content_digest
 from ...mirror.names import site_of, url_key
 from ...plugin.extension import extension_of
+from ...plugin.nightly.history import Origin
+from ...plugin.nightly.requests import IMAGE, Image
+from ...plugin.pages import media_type_of
 from ...plugin.scrapy_compat import outcome_of, together
 from .ledger import Outcome
 from .middlewares import Component
@@ -23,10 +26,14 @@ class LedgerPipeline(Component):
 
     def process_item(self, item: dict[str, Any]) -> dict[str, Any]:
         spider, extension, url = self.spider, extension_of(self.crawler), item["url"]
-        error = extension.history.visits.errors.get(url_key(url)) if extension.history else None
-        page = extension.converted_pages.get(url)
-        if error or page is None:
-            spider.ledger.note(url, Outcome.FAILED, error or "it could not be converted")
+        error, page = extension.history.false_answer(url), extension.converted_pages.get(url)
+        if page is None or page.origin is Origin.LAST_GOOD:
+            cause = "it could not be converted" if page is None else page.result.warnings[-1]
+            spider.ledger.note(url, Outcome.FAILED, error or cause)
+            # A night without one sound page must leave the last night's file as it is.
+            has_no_use = error and (page is None or not spider.state.get("contents"))
+            if has_no_use and not spider.plan.is_folder:
+                raise DropItem(cause, log_level="DEBUG")
             return item
         content = content_digest(url, page.result.title, page.result.content)
         first = spider.state.setdefault("contents", {}).setdefault(content, url)
@@ -60,7 +67,7 @@ class ImagesPipeline(Component):
             job = self._jobs[key] = Future()
             try:
                 counts.add("images/saved" if await self._save(url, sites) else "images/failed")
-            except Exception:  # whatever goes wrong, the image keeps its URL
+            except Exception:  # whatever goes wrong, the image keeps its URL or its file
                 counts.add("images/failed")
             finally:
                 job.set_result(None)
@@ -68,20 +75,20 @@ class ImagesPipeline(Component):
     async def _save(self, url: str, sites: set[str]) -> bool:
         spider, key = self.spider, url_key(url)
         mirror = extension_of(self.crawler).mirror(Path(spider.output))
-        if key in mirror.entries:
-            return True
         assert self.crawler.engine is not None
-        meta = {"download_maxsize": spider.plan.max_image_bytes, "image_sites": sorted(sites)}
+        meta: dict[str, Any] = {
+            "download_maxsize": spider.plan.max_image_bytes,
+            "image_sites": sorted(sites),
+        }
+        meta[IMAGE] = Image(key, is_saved=bool(mirror.read_file(key)))
         response = await self.crawler.engine.download_async(Request(url, NO_CALLBACK, meta=meta))
-        kind = (response.headers.get("Content-Type") or b"").decode("latin-1").partition(";")[0]
-        kind = kind.strip().lower()
-        kind = (
-            (mimetypes.guess_type(url)[0] or "")
-            if kind.endswith("octet-stream") or not kind
-            else kind
-        )
+        if response.status == 304:
+            return key in mirror.entries
+        kind = media_type_of(response)
+        if kind.endswith(("octet-stream", "unknown")):
+            kind = mimetypes.guess_type(url)[0] or ""
         if response.status != 200 or not kind.startswith("image/") or not response.body:
             return False
         ending = mimetypes.guess_extension(kind) or f".{''.join(filter(str.isalnum, kind[6:14]))}"
-        mirror.add_file(key, f"_images/{digest(key.encode())[:20]}{ending}", response.body)
+        mirror.add_image(key, ending, response.body)
         return key in mirror.entries

@@ -17,6 +17,7 @@ class Plan:
     reads_sitemaps: bool
     skips_noindex: bool
     login: Login
+    is_insecure: bool
     always_renders: bool
     image_hosts: frozenset[str]
     max_image_bytes: int

@@ -16,6 +16,7 @@ from scrapy.http import Response
 from scrapy.http.request import NO_CALLBACK
 
 from ...plugin.scrapy_compat import delay_queued, sleep
+from ..login import UNTRUSTED
 from ..terminal import show_progress
 from .middlewares import Component
 from .spider import HostClosed, describe
@@ -52,6 +53,8 @@ class PolitenessMiddleware(Component):
         host = self._hosts[name]
         if _is_for_robots(request):
             request.meta["download_timeout"] = 15
+        elif host.closed_for == UNTRUSTED:
+            raise HostClosed(UNTRUSTED)
         elif host.closed_for:
             raise HostClosed(
                 f"its robots.txt cannot be read ({host.closed_for}), so nothing is taken from "

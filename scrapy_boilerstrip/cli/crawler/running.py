@@ -9,14 +9,15 @@ import click
 from scrapy import signals
 from scrapy.crawler import Crawler, CrawlerProcess
 from scrapy.http import Response
-from scrapy.settings import Settings
+from scrapy.settings import Settings, default_settings
 from twisted.python.failure import Failure
 
 from ...files import write_atomically
+from ...history.decision import MET_A_WALL
 from ...mirror.names import url_key
 from ...plugin.extension import BoilerstripExtension, extension_of
 from ..terminal import complain, counted, say, show_progress
-from .ledger import Outcome
+from .ledger import Line, Outcome
 from .plan import Plan
 from .spider import SiteSpider
 
@@ -30,6 +31,8 @@ def run_crawl(defaults: dict[str, Any], changes: dict[str, str], plan: Plan) -> 
     problems: list[Failure] = []
     try:
         settings = Settings(defaults)
+        if plan.login.has_secret and not plan.is_insecure:
+            settings.update(_certificate_settings())
         _check_numbers(settings, changes)
         settings.update(changes, priority="cmdline")
         if settings.getbool("LOG_ENABLED"):
@@ -65,6 +68,14 @@ def run_crawl(defaults: dict[str, Any], changes: dict[str, str], plan: Plan) -> 
     return _summarise(crawler, was_interrupted=reasons in ([], ["shutdown"]))
 
 
+def _certificate_settings() -> dict[str, Any]:
+    """Both verify with OpenSSL's default paths, which SSL_CERT_FILE overrides."""
+    if hasattr(default_settings, "DOWNLOAD_VERIFY_CERTIFICATES"):
+        return {"DOWNLOAD_VERIFY_CERTIFICATES": True}
+    factory = "scrapy.core.downloader.contextfactory.BrowserLikeContextFactory"
+    return {"DOWNLOADER_CLIENTCONTEXTFACTORY": factory}
+
+
 def _check_numbers(settings: Settings, changes: dict[str, str]) -> None:
     """Scrapy's own complaint would not name the setting."""
     for name, value in changes.items():
@@ -79,6 +90,7 @@ def _summarise(crawler: Crawler, *, was_interrupted: bool) -> int:
     spider, extension = crawler.spider, extension_of(crawler)
     assert isinstance(spider, SiteSpider) and crawler.stats is not None
     ledger, plan, count = spider.ledger, spider.plan, extension.counts.own
+    spider.note_false_answers()
     if plan.is_folder and ledger.having(Outcome.DUPLICATE):
         _follow_the_folder(spider, extension)
     if plan.url_list is not None:
@@ -91,7 +103,7 @@ def _summarise(crawler: Crawler, *, was_interrupted: bool) -> int:
         raise click.ClickException(
             f"got no page: {'interrupted' if was_interrupted else _why(spider)}"
         )
-    for failure in failures[:_FAILURES_SHOWN]:
+    for failure in _not_yet_told(failures, spider, extension)[:_FAILURES_SHOWN]:
         complain(f"{failure.url}: {failure.detail}", "warning")
     if shells := int(count("warnings/javascript_shell")):
         remedy = (
@@ -112,6 +124,17 @@ def _summarise(crawler: Crawler, *, was_interrupted: bool) -> int:
     return _INTERRUPTED if was_interrupted else int(count("changes/refused") > 0)
 
 
+def _not_yet_told(
+    failures: list[Line], spider: SiteSpider, extension: BoilerstripExtension
+) -> list[Line]:
+    """The history has warned of false answers. Without one, each wall is named once."""
+    untold = (line for line in failures if not extension.history.false_answer(line.url))
+    by_cause: dict[str, Line] = {}
+    for line in untold:
+        by_cause.setdefault(line.detail if line.detail in spider.walls.values() else line.url, line)
+    return list(by_cause.values())
+
+
 def _follow_the_folder(spider: SiteSpider, extension: BoilerstripExtension) -> None:
     """Of a page's URLs, the one that had the file before keeps it, whichever came first now."""
     entries = extension.mirror(Path(spider.output)).entries
@@ -123,6 +146,9 @@ def _follow_the_folder(spider: SiteSpider, extension: BoilerstripExtension) -> N
 
 
 def _why(spider: SiteSpider) -> str:
+    for line in spider.ledger.having(Outcome.FAILED):
+        if line.detail.startswith(MET_A_WALL):
+            return f"the crawl met nothing but a wall: {line.detail.removeprefix(MET_A_WALL)}"
     for outcome in (Outcome.FAILED, Outcome.FORBIDDEN, Outcome.NOT_HTML, Outcome.NOINDEX):
         for line in spider.ledger.having(outcome):
             return f"{line.url}: {line.detail or outcome}"
@@ -136,7 +162,7 @@ def _tell_counts(extension: BoilerstripExtension) -> None:
             f"Stripped {max(1 - count('bytes_out') / size_in, 0):.0%}: {size_in / 1000:,.0f} kB of "
             f"HTML became {count('bytes_out') / 1000:,.0f} kB of Markdown"
         )
-    if extension.history is not None:
+    if extension.config.history:
         kinds = [
             "new",
             "changed",

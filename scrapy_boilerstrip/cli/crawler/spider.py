@@ -15,21 +15,33 @@ from scrapy.spidermiddlewares.httperror import HttpError
 from scrapy.utils.response import get_meta_refresh
 from twisted.python.failure import Failure
 
-from ...mirror.documents import digest
+from ...history.decision import MET_A_WALL
+from ...history.sign_in import describe_sign_in, is_elsewhere, is_sign_in_page
 from ...mirror.names import site_of, url_key
 from ...plugin.extension import extension_of
-from ...plugin.middlewares import is_page
-from ...plugin.nightly.history import History
+from ...plugin.nightly.history import History, Survey
+from ...plugin.pages import is_page
+from ..login import UNTRUSTED
 from .ledger import Ledger, Outcome
+from .logouts import is_labelled_logout, logs_out
 from .plan import Plan
 from .scope import Scope, is_plainly_a_file
 from .sitemaps import Listed, sitemap_in
 
 _NOINDEX = re.compile(r"(?:^|[\s,])(?:noindex|none)(?:[\s,]|$)")
+# In the words of OpenSSL, of service_identity, and of the browser's Node.js.
+_CERTIFICATE_ERROR = re.compile(
+    r"certificate verify failed|VerificationError|CertificateError|self.signed certificate"
+    r"|unable to (?:verify|get local issuer)|certificate has expired|certificate.s altnames"
+)
 _RULES_WITH_VALUES = ("unavailable_after", "max-snippet", "max-image-preview", "max-video-preview")
 
 
 class OutOfScope(IgnoreRequest):
+    pass
+
+
+class WouldLogOut(IgnoreRequest):
     pass
 
 
@@ -50,6 +62,8 @@ class SiteSpider(Spider):
         self.is_resumed = False
         self.pages = 0
         self.remark: str | None = None  # why a start gave no page, if the ledger cannot say
+        self.walls: dict[str, str] = {}  # the sign-in pages that it was led to, each with its error
+        self._led_to: dict[str, str] = {}
 
     @classmethod
     def from_crawler(cls, crawler: Crawler, *args: Any, **kwargs: Any) -> Self:
@@ -69,15 +83,17 @@ class SiteSpider(Spider):
         return starts
 
     @property
-    def _history(self) -> History | None:
+    def _labelled_logouts(self) -> set[str]:
+        keys: set[str] = self.state.setdefault("logouts", set())
+        return keys
+
+    @property
+    def _history(self) -> History:
         return extension_of(self.crawler).history
 
     async def start(self) -> AsyncIterator[Request]:
         self.is_resumed = bool(self._starts)
-        if history := self._history:
-            history.how_to_force = "run it again with --force-removal"
-            history.visits.covers = self._covers
-            history.keep_starts(self.plan.urls)
+        self._history.survey(Survey(self.plan.urls, self._covers, self.plan.login.has_secret))
         for url, _ in self._starts.values():
             self.ledger.find(url)
             self.ledger.forget(url)
@@ -88,22 +104,28 @@ class SiteSpider(Spider):
                     url, self.parse_start, errback=self.on_failure, dont_filter=True, meta=meta
                 )
 
-    def parse_start(self, response: Response) -> Iterator[Any]:
+    async def parse_start(self, response: Response) -> AsyncIterator[Any]:
         url = response.meta.get("start_url", response.url)
         if url in self._starts:
             return  # a paused crawl had it in its queue too
+        if self._is_sign_in(response, is_start=True):
+            return
+        # The host of a status page or a sign-in must not become the crawl's scope.
+        if site_of(response.url) != site_of(url) and await self._history.is_wall(response):
+            return
         listed = sitemap_in(response)
         self._starts[url] = response.url, listed is None
         if listed is not None:
             self.ledger.forget(url)
-            yield from self._follow_sitemap(response, listed, response.url, follows=False)
+            for request in self._follow_sitemap(response, listed, response.url, follows=False):
+                yield request
         elif not is_page(response, None):
             self.ledger.note(url, Outcome.NOT_HTML, "it is neither an HTML page nor a sitemap")
+            self._history.note_fault(response, "it is neither an HTML page nor a sitemap")
         else:
             if self.plan.reads_sitemaps:
                 robots = urljoin(response.url, "/robots.txt")
-                if history := self._history:
-                    history.keep_starts([robots])
+                self._history.keep_starts([robots])
                 meta = {"handle_httpstatus_list": [404, 410], "boilerstrip": False}
                 yield Request(
                     robots,
@@ -113,7 +135,8 @@ class SiteSpider(Spider):
                     meta=meta,
                     cb_kwargs={"start": response.url},
                 )
-            yield from self.parse_page(response, response.url, follows=True)
+            async for output in self.parse_page(response, response.url, follows=True):
+                yield output
 
     def parse_robots(self, response: Response, start: str) -> Iterator[Request]:
         text = response.body.decode(errors="replace") if response.status == 200 else ""
@@ -125,15 +148,16 @@ class SiteSpider(Spider):
             yield from self._follow_sitemap(response, listed, start, follows)
             return
         self.ledger.note(response.url, Outcome.FAILED, "it is no sitemap")
-        if history := self._history:
-            history.visits.errors[url_key(response.url)] = "it is no sitemap"
+        self._history.note_fault(response, "it is no sitemap")
 
-    def parse_page(self, response: Response, start: str, follows: bool) -> Iterator[Any]:
+    async def parse_page(self, response: Response, start: str, follows: bool) -> AsyncIterator[Any]:
         """`start` travels with each request, so that a resumed crawl still knows its scope."""
         self._note_redirects(response.request, response.url)
         scopes = self._scopes_around(response.url, start, follows)
         if not is_page(response, None):
             self.ledger.note(response.url, Outcome.NOT_HTML)
+            return
+        if self._is_sign_in(response, is_start=False):
             return
         if not (
             self.plan.scope.wants(response.url) and any(s.holds(response.url) for s, _ in scopes)
@@ -141,16 +165,15 @@ class SiteSpider(Spider):
             self.ledger.note(response.url, Outcome.OUTSIDE)
         elif self.plan.skips_noindex and _says_noindex(response):
             self.ledger.note(response.url, Outcome.NOINDEX)
-            if history := self._history:
-                history.visits.left_out.add(url_key(response.url))
+            await self._history.pass_over(response, says_noindex=True)
         elif not self.is_full and self.ledger.outcome(response.url) in (None, Outcome.NOT_FETCHED):
             self.pages += 1
             self.ledger.note(response.url, Outcome.WRITTEN)
             yield {"url": response.url}
         if self.is_full:
             raise CloseSpider("max_pages")
-        if follows:
-            yield from self._requests(self._links_of(response), scopes, follows)
+        for request in self._requests(self._links_of(response), scopes, follows) if follows else ():
+            yield request
 
     def on_failure(self, failure: Failure) -> None:
         error, request = failure.value, failure.request  # type: ignore[attr-defined]
@@ -158,12 +181,39 @@ class SiteSpider(Spider):
             self._note_redirects(request, request.url, Outcome.OUTSIDE)
             return
         self._note_redirects(request, request.url)
-        if isinstance(error, HttpError):
+        if isinstance(error, WouldLogOut):
+            self.ledger.note(request.url, Outcome.LOGS_OUT)
+        elif isinstance(error, HttpError):
             self.ledger.note(request.url, Outcome.FAILED, f"HTTP {error.response.status}")
         elif isinstance(error, IgnoreRequest) and "Forbidden by robots" in str(error):
             self.ledger.note(request.url, Outcome.FORBIDDEN)
         else:
             self.ledger.note(request.url, Outcome.FAILED, describe(error))
+
+    def would_log_out(self, url: str) -> bool:
+        if not self.plan.login.has_secret or url in self.plan.urls:
+            return False
+        return url_key(url) in self._labelled_logouts or logs_out(url)
+
+    def note_false_answers(self) -> None:
+        """Once the crawl is over: some answers turn out false only after they were taken."""
+        for line in self.ledger.having(*Outcome):
+            key = url_key(line.url)
+            error = self._history.false_answer(key) or self.walls.get(self._led_to.get(key, key))
+            if error:
+                self.ledger.note(line.url, Outcome.FAILED, error)
+
+    def _is_sign_in(self, response: Response, *, is_start: bool) -> bool:
+        """Whether it got a password form in place of a page. Its links are then not followed."""
+        asked = response.meta.get("redirect_urls", [response.url])[0]
+        is_unasked = is_elsewhere(asked, response.url) or (is_start and self.plan.login.has_secret)
+        if not is_unasked or extension_of(self.crawler).config.crawl.force_removal:
+            return False
+        if not (is_page(response, None) and is_sign_in_page(response.text, response.url)):
+            return False
+        self._note_redirects(response.request, response.url)
+        self.walls[url_key(response.url)] = MET_A_WALL + describe_sign_in(response.url)
+        return True
 
     def scope_of(self, start: str, follows: bool) -> Scope:
         return self.plan.scope.under(start, whole_site=not follows)
@@ -187,7 +237,7 @@ class SiteSpider(Spider):
         self, response: Response, listed: Listed, start: str, follows: bool
     ) -> Iterator[Request]:
         whole_site = self.scope_of(start, follows=False)
-        self._note_links(response.url, [url for url in listed.urls if whole_site.holds(url)])
+        self._history.note_links(response, [url for url in listed.urls if whole_site.holds(url)])
         if other := next((url for url in listed.urls if not whole_site.holds(url)), None):
             self.remark = self.remark or f"the sitemap lists another host, as in {other}"
         arguments = {"start": start, "follows": follows}
@@ -210,10 +260,10 @@ class SiteSpider(Spider):
             start = next((start for scope, start in scopes if scope.holds(url)), None)
             if start is None or not self.plan.scope.wants(url):
                 continue
-            self.ledger.note(
-                url, Outcome.NOT_HTML if is_plainly_a_file(url) else Outcome.NOT_FETCHED
-            )
-            if not is_plainly_a_file(url):
+            if is_plainly_a_file(url):
+                self.ledger.note(url, Outcome.NOT_HTML)
+            else:
+                self.ledger.note(url, Outcome.NOT_FETCHED)
                 arguments = {"start": start, "follows": follows}
                 # Scrapy's filter ignores fragments, by which an app may name its pages.
                 yield Request(
@@ -225,41 +275,27 @@ class SiteSpider(Spider):
                 )
 
     def _links_of(self, response: HtmlResponse) -> list[str]:
-        """Those on its own site. The history keeps them, so an unchanged page is not parsed."""
-        history, key, body, stored = (
-            self._history,
-            url_key(response.url),
-            digest(response.body),
-            None,
-        )
-        if history is not None:
-            with history.guarded():
-                stored = history.database.get("page links", key)
-        if stored and stored["body"] == body:
-            links: list[str] = stored["links"]
-        else:
-            found = [link.url for link in self._links.extract_links(response)]
-            found += filter(None, [get_meta_refresh(response)[1]])
-            has_routes, site = "playwright" in response.flags, self.scope_of(response.url, False)
-            pages = (
-                u if has_routes and re.search("#[/!].", u) else u.partition("#")[0] for u in found
-            )
-            links = list(filter(site.holds, dict.fromkeys(pages)))
-            if history is not None:
-                with history.guarded():
-                    history.database.put("page links", key, {"body": body, "links": links})
-        self._note_links(response.url, links)
+        """Those on its own site."""
+        links, logouts = self._history.remembered(response, lambda: self._find_links(response))
+        self._labelled_logouts.update(logouts)
+        self._history.note_links(response, links)
         return links
 
-    def _note_links(self, url: str, links: list[str]) -> None:
-        if history := self._history:
-            with history.guarded():
-                history.visits.note_links(url, links)
+    def _find_links(self, response: HtmlResponse) -> list[list[str]]:
+        """The URLs of its links, and the keys of those that are labelled as a logout."""
+        links = self._links.extract_links(response)
+        found = [link.url for link in links]
+        found += filter(None, [get_meta_refresh(response)[1]])
+        has_routes, site = "playwright" in response.flags, self.scope_of(response.url, False)
+        pages = (u if has_routes and re.search("#[/!].", u) else u.partition("#")[0] for u in found)
+        logouts = [url_key(link.url) for link in links if is_labelled_logout(link)]
+        return [list(filter(site.holds, dict.fromkeys(pages))), logouts]
 
     def _note_redirects(
         self, request: Request | None, target: str, outcome: Outcome = Outcome.DUPLICATE
     ) -> None:
         for url in request.meta.get("redirect_urls", ()) if request else ():
+            self._led_to[url_key(url)] = url_key(target)
             if url_key(url) != url_key(target) and self.ledger.outcome(url) is Outcome.NOT_FETCHED:
                 self.ledger.note(url, outcome, f"it redirects to {target}")
 
@@ -280,6 +316,8 @@ class SiteSpider(Spider):
 
 
 def describe(error: object) -> str:
+    if _CERTIFICATE_ERROR.search(repr(error)):
+        return UNTRUSTED
     if "SSL" in str(error) and not isinstance(error, HostClosed):
         return "no TLS connection could be made; is it an http:// site?"
     return str(error) or type(error).__name__

@@ -1,96 +1,97 @@
-"""Opens the history for a crawl, and closes it with the report of what has changed."""
+"""All that a crawl's components know of the history. No method raises for the history's sake."""
 
-import logging
-import sqlite3
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
-from pathlib import Path
+from collections.abc import Callable, Iterable
+from enum import Enum
+from typing import NamedTuple
 
-from scrapy import Request, signals
-from scrapy.crawler import Crawler
-from scrapy.http import Response
+from scrapy import Request
+from scrapy.http import Response, TextResponse
 
-from ...history.changes import ReportOptions, adopt_pages, report_changes
-from ...history.database import Database
-from ...history.visits import Visits
+from ...conversion import Conversion
+from ...mirror.documents import Document
 from ...mirror.folder import Mirror
-from ...mirror.names import url_key
+from ...removals import Removals
+from ...result import ConvertResult
 from ..crawl_processor import CrawlProcessor
-from ..settings import Config
-from .conversions import SteadyConversions
-from .downloads import Downloads
+from ..sites.site import Site
 
-logger = logging.getLogger(__name__)
+# Where an item's Markdown comes from: tonight's GET of its page, the page's last good copy, or
+# anything else, such as a POST or an error page.
+Origin = Enum("Origin", "PAGE LAST_GOOD OTHER")
+
+
+class Converted(NamedTuple):
+    conversion: Conversion
+    origin: Origin = Origin.OTHER
+    earlier_size: int = 0  # of its Markdown in the last crawl
+
+
+class Survey(NamedTuple):
+    """What the command knows of its crawl, and a Scrapy project does not."""
+
+    starts: Iterable[str]
+    covers: Callable[[str], bool]  # whether the crawl would take a URL, if it found it
+    has_login: bool
 
 
 class History:
-    def __init__(
-        self, crawler: Crawler, config: Config, processor: CrawlProcessor, folder: Path
-    ) -> None:
-        self._config, self._counts = config, processor.counts
-        self.database = Database(folder)
-        self.visits = Visits(self.database)
-        self.downloads = Downloads(
-            self.database, self.visits, self._counts, config.convert.max_bytes
-        )
-        self.conversions = SteadyConversions(crawler, config, processor, self.database, self.visits)
-        self.how_to_force = "set BOILERSTRIP_FORCE_REMOVAL"
-        self._mirror: Mirror | None = None
-        self._has_failed = False
-        crawler.signals.connect(self._note_redirects, signals.request_scheduled)
-        crawler.signals.connect(self._note_callback_error, signals.spider_error)
+    """This class keeps nothing: it serves a crawl that has no history. See `KeptHistory`."""
 
-    def follow(self, mirror: Mirror) -> None:
-        """The report names the files of the first folder feed."""
-        if self._mirror is None:
-            self._mirror = mirror
-            with self.guarded():
-                adopt_pages(self.database, mirror)
+    def __init__(self, processor: CrawlProcessor) -> None:
+        self._processor = processor
+
+    def survey(self, survey: Survey) -> None:
+        pass
 
     def keep_starts(self, urls: Iterable[str]) -> None:
-        """Pages under an earlier crawl's start URL are not gone when this one starts elsewhere."""
-        with self.guarded():
-            self.visits.starts |= {*map(url_key, urls), *(self.database.get("starts", "") or ())}
-            self.database.put("starts", "", sorted(self.visits.starts))
+        """What lies behind these URLs stays, even on a night that starts elsewhere."""
 
-    @contextmanager
-    def guarded(self) -> Iterator[None]:
-        """A history that cannot be written, as on a full disk, must not cost an item."""
-        try:
-            yield
-        except (sqlite3.Error, OSError) as error:
-            self._counts.add("history/errors")
-            if not self._has_failed:
-                self._has_failed = True
-                logger.error("Cannot write the history or the changes: %s", error)
+    def note_start(self, request: Request) -> None:
+        pass
 
-    def report(self, reason: str) -> None:
-        crawl, mirror = self._config.crawl, self._mirror
-        options = ReportOptions(
-            path=self._config.changes,
-            with_chunks=self._config.has_chunks,
-            prune=crawl.prune,
-            force_removal=crawl.force_removal,
-            how_to_force=self.how_to_force,
-            is_whole=crawl.whole_site and reason == "finished" and not self._has_failed,
-            was_interrupted=reason == "shutdown",
-        )
-        with self.guarded():
-            counts = report_changes(self.database, self.visits, mirror, options).counts
-            self._counts.add(**{f"changes/{status}": count for status, count in counts.items()})
-            self.conversions.editions.forget_unused()
-            if mirror and crawl.chunks:
-                stored = (
-                    self.database.get("chunks", key)
-                    for key in sorted(e.url for e in mirror.pages())
-                )
-                lines = "".join(chunks["lines"] for chunks in stored if chunks)
-                mirror.add_file("chunks.jsonl", "chunks.jsonl", lines.encode(errors="replace"))
+    def answered(self, request: Request, response: Response) -> Request | Response:
+        """Gives the stored response for a 304."""
+        return response
 
-    def _note_redirects(self, request: Request) -> None:
-        if earlier := request.meta.get("redirect_urls"):
-            self.visits.note_redirect(earlier[-1], request.url)
+    def failed(self, request: Request, error: BaseException) -> None:
+        pass
 
-    def _note_callback_error(self, response: object) -> None:
-        if isinstance(response, Response):
-            self.visits.errors[url_key(response.url)] = "its callback raised an error"
+    def note_links(self, response: Response, links: Iterable[Request | str]) -> None:
+        pass
+
+    def note_fault(self, response: Response, reason: str) -> None:
+        """The links of this response may be incomplete."""
+
+    def note_learned(self, site: str, removals: Removals) -> None:
+        pass
+
+    def remembered(
+        self, response: Response, find: Callable[[], list[list[str]]]
+    ) -> list[list[str]]:
+        """What `find` gave for this very body, so that an unchanged page is not parsed."""
+        return find()
+
+    async def convert(self, response: TextResponse, site: Site) -> Converted | None:
+        """None for a false answer, such as a wall, where no last good copy can stand in."""
+        return Converted(await self._processor.convert(response, site))
+
+    async def pass_over(self, response: Response, *, says_noindex: bool = False) -> None:
+        """For a page that gives no item."""
+
+    async def is_wall(self, response: Response) -> bool:
+        """It may ask the site for other pages to find out."""
+        return False
+
+    def follow(self, mirror: Mirror) -> bool:
+        """True if the history takes charge of this mirror, and will close it."""
+        return False
+
+    def publish(self, document: Document, origin: Origin, result: ConvertResult | None) -> None:
+        """Takes a page for the mirror that it follows."""
+
+    def close(self, reason: str) -> None:
+        pass
+
+    def false_answer(self, url: str) -> str | None:
+        """What was wrong with this URL's answer. Once it is closed, it has warned of them all."""
+        return None

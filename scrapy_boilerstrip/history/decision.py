@@ -1,0 +1,514 @@
+"""Decides, without I/O, what becomes of each page after a night.
+
+A page is removed only on evidence about that page, from a site that is answering normally.
+Each URL gets one `Finding`, and `RULES` says what follows from it. Only five findings remove.
+Whatever else happens, and whatever nobody has thought of, ends in one that keeps the page.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from enum import Enum, auto
+from itertools import islice
+from typing import NamedTuple
+
+from ..mirror.names import site_of
+from . import readings
+from .night import Answer, Ending, Night, Page, Past
+from .paths import Links, Paths, walk
+from .readings import HTML, Reading
+from .sign_in import is_elsewhere
+from .walls import Suspect, Wall, Walls
+
+Action = Enum("Action", "UPDATE REMOVE KEEP")
+
+
+class Finding(Enum):
+    READ = auto()
+    GONE = auto()
+    MOVED = auto()
+    DUPLICATE = auto()
+    NOINDEX = auto()
+    UNLINKED = auto()
+    FAILED = auto()
+    OTHER_TYPE = auto()
+    CUT_SHORT = auto()
+    EMPTY = auto()
+    UNRECOGNISED = auto()
+    NOTICE = auto()
+    WALL = auto()
+    LEADS_AWAY = auto()
+    NO_ITEM = auto()
+    NOT_REACHED = auto()
+    OUT_OF_SCOPE = auto()
+    NO_WAY_IN = auto()
+    STOPPED = auto()
+    SITE_DOWN = auto()
+    REFUSED = auto()
+
+
+class Rule(NamedTuple):
+    action: Action
+    links: Links
+    error: str = ""  # for the changes; `{}` stands for the verdict's detail
+
+
+UPDATE, REMOVE, KEEP = Action.UPDATE, Action.REMOVE, Action.KEEP
+TONIGHT, BOTH, NONE = Links.TONIGHT, Links.BOTH, Links.NONE
+
+MET_A_WALL = "it met a wall: "
+
+# fmt: off
+RULES = {
+    Finding.READ:         Rule(UPDATE, TONIGHT),
+    # Evidence.
+    Finding.GONE:         Rule(REMOVE, NONE),     # its GET answers 404 or 410
+    Finding.MOVED:        Rule(REMOVE, TONIGHT),  # it redirects to a live page of its site
+    Finding.DUPLICATE:    Rule(REMOVE, TONIGHT),  # it has the content of another live page
+    Finding.NOINDEX:      Rule(REMOVE, TONIGHT),  # it shows its own content, and says noindex
+    Finding.UNLINKED:     Rule(REMOVE, NONE),     # a whole crawl found no path to it
+    # It was not read whole.
+    Finding.FAILED:       Rule(KEEP, BOTH, "{}"),
+    Finding.OTHER_TYPE:   Rule(KEEP, BOTH, "its type has changed to {}"),
+    Finding.CUT_SHORT:    Rule(KEEP, BOTH, "it has lost its closing tag, as if cut short"),
+    Finding.EMPTY:        Rule(KEEP, BOTH, "it came back empty, or as a JavaScript shell"),
+    Finding.UNRECOGNISED: Rule(KEEP, BOTH, "it has lost both its text and its site's template"),
+    Finding.NOTICE:       Rule(KEEP, BOTH, "it says noindex, but does not show its own content"),
+    Finding.WALL:         Rule(KEEP, BOTH, MET_A_WALL + "{}"),
+    # Nothing was learned about the page itself.
+    Finding.LEADS_AWAY:   Rule(KEEP, BOTH, "it redirects to {}, which is no live page of its site"),
+    Finding.NO_ITEM:      Rule(KEEP, TONIGHT, "it was fetched, but gave no item"),
+    Finding.NOT_REACHED:  Rule(KEEP, BOTH, "the crawl did not get to it"),
+    Finding.OUT_OF_SCOPE: Rule(KEEP, BOTH, "it lies outside this crawl"),
+    Finding.NO_WAY_IN:    Rule(KEEP, BOTH, "no link to it is known"),
+    # There is evidence, but tonight it does not count.
+    Finding.STOPPED:      Rule(KEEP, BOTH, "the crawl ended before its change could be checked"),
+    Finding.SITE_DOWN:    Rule(KEEP, BOTH, "{} is not answering normally"),
+    Finding.REFUSED:      Rule(KEEP, BOTH, "{}"),
+}
+# fmt: on
+
+# The server gave an answer, but one that must not pass for the page.
+FALSE_ANSWERS = frozenset(
+    {
+        Finding.OTHER_TYPE,
+        Finding.CUT_SHORT,
+        Finding.EMPTY,
+        Finding.UNRECOGNISED,
+        Finding.NOTICE,
+        Finding.WALL,
+    }
+)
+# On a site of more pages than this, losing over half of them at once is more likely a fault.
+_SMALL_SITE = 20
+_TEMPLATE_SAMPLE = 8  # pages
+
+
+class Verdict(NamedTuple):
+    finding: Finding
+    detail: str = ""  # for MOVED and DUPLICATE, the page that it is now the same as
+
+    @property
+    def rule(self) -> Rule:
+        return RULES[self.finding]
+
+    @property
+    def error(self) -> str:
+        return self.rule.error.format(self.detail)
+
+    @property
+    def is_whole(self) -> bool:
+        return self.rule.links is TONIGHT
+
+
+@dataclass
+class Conclusion:
+    verdicts: dict[str, Verdict]  # of each page, and of each URL that answered
+    pages: dict[str, Page]  # those that live on
+    owners: dict[str, str]  # for each page that is not listed, the one that has its content
+    accepted: set[str]  # the keys whose answer was in doubt, and now counts as sound
+    paths: Paths  # what they have not reached may be forgotten
+
+
+class Decision:
+    """Takes each answer as it comes, and can give its verdict so far at any time.
+
+    `is_forced` accepts walls as real, and lifts the last guard. `accepts_new_look` lets pages
+    change their type, their closing tag and their template.
+    """
+
+    def __init__(
+        self,
+        past: Past,
+        night: Night | None = None,
+        *,
+        is_forced: bool = False,
+        accepts_new_look: bool = False,
+    ) -> None:
+        self._past = past
+        self._is_forced, self._accepts_new_look = is_forced, accepts_new_look
+        self.night = night or Night()
+        self.walls = Walls(past.walls())
+        self._sources: dict[str, set[str]] = defaultdict(set)  # of the redirects to each key
+        self._samples: dict[str, list[str]] = defaultdict(list)  # each site's first sound pages
+        for key, answer in self.night.answers.items():
+            self._index(key, answer)
+        for key in self.night.answers:
+            self._suspect(key)
+
+    # What a crawl tells it.
+
+    def note(self, key: str, answer: Answer) -> bool:
+        """True if the answer is settled. Its reading must then pass to the `Past` at once."""
+        answers, earlier = self.night.answers, self.night.answers.get(key)
+        if answer.failure and not answer.is_gone:
+            self.night.faults.setdefault(key, "")
+        if earlier and earlier.is_settled and (earlier.is_page or not answer.is_page):
+            self._note_repeat(key, answer)
+            return False
+        is_new = earlier.is_new if earlier else self._past.reading(key) is None
+        answers[key] = answer = replace(answer, is_new=is_new)
+        self._index(key, answer)
+        self.walls.clear(key)
+        if self._end_of(key) in answers:
+            for each in self.leading_to(key):
+                self._suspect(each)
+        if answer.reading is None or not self._is_sound_on_its_face(key, answer.reading):
+            return False
+        answers[key] = answer = replace(answer, reading=None, is_settled=True)
+        self._index(key, answer)
+        return True
+
+    def note_probe(self, key: str, end: str, now: Reading | None) -> None:
+        """A probe can show a wall, but is no evidence. `end` is where its redirects led."""
+        if key not in self.night.answers:
+            self._compare(key, end, now, is_probe=True)
+
+    def _note_repeat(self, key: str, answer: Answer) -> None:
+        """The first sound answer stands, but a bad one after it may have cost links."""
+        first = self._past.reading(key)
+        if answer.reading is None or self._flaw(key, first, answer.reading):
+            self.night.faults.setdefault(key, "")
+
+    def _index(self, key: str, answer: Answer) -> None:
+        if answer.redirect:
+            self._sources[answer.redirect].add(key)
+        sample = self._samples[site_of(key)]
+        if answer.is_settled and answer.is_page and len(sample) < _TEMPLATE_SAMPLE:
+            sample.append(key)
+
+    def _suspect(self, key: str) -> None:
+        self.walls.clear(key)
+        end = self._end_of(key)
+        final = self.night.answers.get(end)
+        if not (self.night.answers[key].is_settled or (final and final.is_gone)):
+            self._compare(key, end, self.reading_tonight(end), is_probe=False)
+
+    def _compare(self, key: str, end: str, now: Reading | None, *, is_probe: bool) -> None:
+        """Hands a URL to the walls if it no longer gives what it gave, or asks for a password."""
+        before = self._before(key)
+        if end == key:
+            suspect = self._suspect_in_place(key, before, now)
+        else:
+            suspect = self._suspect_of_redirect(key, end, before, now)
+        if suspect is not None:
+            shows_live_page = end != key and end in self._past.known
+            self.walls.add(replace(suspect, is_probe=is_probe), shows_live_page=shows_live_page)
+
+    def _suspect_in_place(
+        self, key: str, before: Reading | None, now: Reading | None
+    ) -> Suspect | None:
+        if before is None or before.kind != HTML or now is None or not now.content:
+            return None
+        is_sign_in = now.is_sign_in and not before.is_sign_in
+        if readings.has_lost_text(before, now) and (is_sign_in or not now.is_empty):
+            return Suspect(key, before, now, is_sign_in=is_sign_in)
+        return None
+
+    def _suspect_of_redirect(
+        self, key: str, end: str, before: Reading | None, now: Reading | None
+    ) -> Suspect | None:
+        if now is not None and now.is_sign_in and is_elsewhere(key, end):
+            return Suspect(key, before, now, end, is_sign_in=True)
+        is_alias = key not in self._past.known and key in self.night.answers
+        led_there_before = is_alias and self._past.links(key) == [self.night.answers[key].redirect]
+        if before is None or before.kind != HTML or led_there_before:
+            return None
+        if now is None:  # the query of such a place often names the page that led there
+            return Suspect(key, before, now, end.partition("?")[0])
+        return None if readings.are_same_page(before, now) else Suspect(key, before, now, end)
+
+    def _is_sound_on_its_face(self, key: str, now: Reading) -> bool:
+        """Nothing that the night may yet bring could turn it into a wall over a known page."""
+        if self._wall_at(key) or self.walls.is_suspect(key):
+            return False
+        if self.night.answers[key].is_new and any(map(self.walls.is_suspect, self.leading_to(key))):
+            return False
+        return self._flaw(key, self._baseline(key), now) is None
+
+    # The verdict on one URL, from its own answer.
+
+    def verdict(self, key: str) -> Verdict:
+        answer, end = self.night.answers.get(key), self._end_of(key)
+        final, wall = self.night.answers.get(end), self._wall_at(key)
+        if wall and not self._is_forced:
+            return Verdict(Finding.WALL, wall.name)
+        if answer is None:
+            return Verdict(Finding.NOT_REACHED)
+        if final is not None and final.is_gone:
+            before = self._before(key)
+            was_page = before is None or before.kind == HTML
+            return Verdict(Finding.GONE if was_page else Finding.FAILED, final.failure)
+        if answer.failure:
+            return Verdict(Finding.FAILED, answer.failure)
+        if answer.redirect:
+            return self._verdict_on_redirect(key, end)
+        if answer.reading and (flaw := self._flaw(key, self._baseline(key), answer.reading)):
+            return flaw
+        if answer.says_noindex:
+            is_own = answer.is_settled or key not in self._past.known or self._is_forced
+            return Verdict(Finding.NOINDEX if is_own else Finding.NOTICE)
+        return Verdict(Finding.READ if answer.is_page else Finding.NO_ITEM)
+
+    def _verdict_on_redirect(self, key: str, end: str) -> Verdict:
+        away = Verdict(Finding.LEADS_AWAY, end.partition("?")[0])
+        final = self.night.answers.get(end)
+        if final is None or final.redirect or final.is_unasked or site_of(end) != site_of(key):
+            return away
+        target = self.verdict(end)
+        if not target.is_whole:
+            return target
+        before, now = self._before(key), self.reading_tonight(end)
+        if before and now and readings.has_other_type(before, now):
+            return Verdict(Finding.OTHER_TYPE, now.kind)
+        if target.finding is Finding.READ or key not in self._past.known:
+            return Verdict(Finding.MOVED, end)
+        if target.finding is Finding.NOINDEX and not self.walls.is_suspect(key):
+            return target
+        return away
+
+    def _flaw(self, key: str, before: Reading | None, now: Reading) -> Verdict | None:
+        """Why an answer was not read whole, if it was not."""
+        if before and now.is_empty and not before.is_empty and before.content != now.content:
+            return Verdict(Finding.EMPTY)
+        if self._accepts_new_look or (self._is_forced and self._wall_at(key)):
+            before = None
+        if before and readings.has_other_type(before, now):
+            return Verdict(Finding.OTHER_TYPE, now.kind)
+        is_replaced = before is not None and readings.has_lost_text(before, now)
+        if (
+            before
+            and is_replaced
+            and readings.has_lost_template(before, now, self._sample_beside(key))
+        ):
+            return Verdict(Finding.UNRECOGNISED)
+        return Verdict(Finding.CUT_SHORT) if readings.is_cut_short(before, now) else None
+
+    def _wall_at(self, key: str) -> Wall | None:
+        answer = self.night.answers.get(key)
+        wall = self.walls.met_by(key)
+        if wall or not (answer and answer.is_new and self.walls.standing()):
+            return wall
+        return self.walls.shown_by(key, self.reading_tonight(key))
+
+    def _before(self, key: str) -> Reading | None:
+        answer = self.night.answers.get(key)
+        return None if answer and answer.is_new else self._past.reading(key)
+
+    def _baseline(self, key: str) -> Reading | None:
+        """A new URL is held to the page that now redirects to it."""
+        return next(filter(None, map(self._before, self.leading_to(key))), None)
+
+    def reading_tonight(self, key: str) -> Reading | None:
+        """That of the place where its redirects end."""
+        key = self._end_of(key)
+        answer = self.night.answers.get(key)
+        if answer is None:
+            return None
+        return self._past.reading(key) if answer.is_settled else answer.reading
+
+    def _sample_beside(self, key: str) -> list[Reading]:
+        """Tonight's sound pages are preferred, since they have the site's newest template."""
+        site = site_of(key)
+        known = (other for other in self._past.known if site_of(other) == site)
+        keys = self._samples[site] or list(islice(known, _TEMPLATE_SAMPLE))
+        found = (self._past.reading(other) for other in keys if other != key)
+        return [reading for reading in found if reading and reading.marks]
+
+    def _end_of(self, key: str) -> str:
+        passed = set()
+        while key not in passed and (answer := self.night.answers.get(key)) and answer.redirect:
+            passed.add(key)
+            key = answer.redirect
+        return key
+
+    def leading_to(self, key: str) -> list[str]:
+        """The key itself, and then all that redirects to it."""
+        return walk([key], lambda each: sorted(self._sources.get(each, ())))
+
+    # The verdicts of the whole night.
+
+    def conclude(self, pages: Mapping[str, Page], ending: Ending) -> Conclusion:
+        """`pages` are the known pages, and those that were converted tonight as they then were."""
+        for key in self.night.answers:
+            if self._end_of(key) not in self.night.answers:
+                self._suspect(key)
+        verdicts = {key: self.verdict(key) for key in (*pages, *self.night.answers)}
+        answering = self._answering_sites(verdicts)
+        self._discount(verdicts, answering, ending)
+        paths = Paths(self._past, lambda key: self._links_believed(key, verdicts.get(key)))
+        starts = self.night.starts | ending.other_starts
+        paths.follow(starts)
+        ways_in = paths.reached | paths.reached_last_night(starts)
+        pages = {
+            key: replace(page, has_way_in=True) if key in ways_in else page
+            for key, page in pages.items()
+        }
+        self._judge_unvisited(verdicts, pages, paths, ending)
+        self._discount(verdicts, answering, ending)
+        self._find_duplicates(verdicts, pages, answering, ending)
+        self._refuse_too_many(verdicts)
+        afterwards = {key: self._after(key, page, verdicts[key]) for key, page in pages.items()}
+        living = {key: page for key, page in afterwards.items() if page}
+        owners = _give_files(living, verdicts)
+        paths.follow(living)
+        accepted = {
+            key
+            for key, answer in self.night.answers.items()
+            if not answer.is_settled and verdicts[key].is_whole
+        }
+        return Conclusion(verdicts, living, owners, accepted, paths)
+
+    def _judge_unvisited(
+        self, verdicts: dict[str, Verdict], pages: Mapping[str, Page], paths: Paths, ending: Ending
+    ) -> None:
+        unexplored = [key for key in paths.reached if self._is_unexplored(key, verdicts.get(key))]
+        for key, page in pages.items():
+            if verdicts[key].finding is not Finding.NOT_REACHED:
+                continue
+            if key in self.night.withheld:
+                verdicts[key] = Verdict(Finding.FAILED, self.night.withheld[key])
+            elif not ending.covers(key):
+                verdicts[key] = Verdict(Finding.OUT_OF_SCOPE)
+            elif not page.has_way_in:
+                verdicts[key] = Verdict(Finding.NO_WAY_IN)
+        paths.follow(k for k, verdict in verdicts.items() if verdict.finding != Finding.NOT_REACHED)
+        unlinked = [key for key in pages if key not in paths.reached]
+        if not ending.is_whole_site:
+            return
+        # Any of them might lie behind a URL that has never been read, such as a renamed hub.
+        paths.presumed = dict.fromkeys(unexplored, unlinked)
+        if ending.is_finished and not unexplored:
+            verdicts |= dict.fromkeys(unlinked, Verdict(Finding.UNLINKED))
+
+    def _is_unexplored(self, key: str, verdict: Verdict | None) -> bool:
+        final = self.night.answers.get(self._end_of(key))
+        was_asked = final is not None and not final.is_unasked and key not in self._sources
+        is_unread = self._links_believed(key, verdict) is BOTH
+        return (
+            is_unread and (was_asked or key in self._past.known) and self._past.links(key) is None
+        )
+
+    def _links_believed(self, key: str, verdict: Verdict | None) -> Links:
+        if verdict is None or key in self.night.faults:
+            return BOTH
+        if verdict.finding is Finding.GONE and key in self.night.starts:
+            return BOTH  # the site may have lost only its front door
+        return verdict.rule.links
+
+    def _discount(self, verdicts: dict[str, Verdict], answering: set[str], ending: Ending) -> None:
+        """Takes back the evidence that tonight does not count."""
+        for key, verdict in verdicts.items():
+            action = verdict.rule.action
+            # Until the night is over, a page that has lost its text may be the first of a wall.
+            if action is UPDATE and ending.is_stopped and self._is_doubted(key):
+                verdicts[key] = Verdict(Finding.STOPPED)
+            elif action is REMOVE and site_of(key) not in answering and not self._is_forced:
+                verdicts[key] = Verdict(Finding.SITE_DOWN, site_of(key))
+            elif action is REMOVE and key in self._past.known and not self._may_remove(key, ending):
+                verdicts[key] = Verdict(Finding.STOPPED)
+
+    def _is_doubted(self, key: str) -> bool:
+        return not self._is_forced and not self.night.answers[key].is_settled
+
+    def _may_remove(self, key: str, ending: Ending) -> bool:
+        return not ending.is_stopped and (ending.is_finished or not self.walls.is_suspect(key))
+
+    def _answering_sites(self, verdicts: Mapping[str, Verdict]) -> set[str]:
+        """Those with a sound page, and with a sound start if any of their starts ever was."""
+        with_page = {
+            site_of(key)
+            for key, verdict in verdicts.items()
+            if verdict.finding in (Finding.READ, Finding.NOINDEX)
+        }
+        sound, unsound = set(), set()
+        for start in self.night.starts:
+            verdict = verdicts.get(start, Verdict(Finding.NOT_REACHED))
+            if verdict.is_whole:
+                sound.add(site_of(start))
+            elif self._before(start) is not None:
+                unsound.add(site_of(start))
+        return with_page - (unsound - sound)
+
+    def _find_duplicates(
+        self,
+        verdicts: dict[str, Verdict],
+        pages: Mapping[str, Page],
+        answering: set[str],
+        ending: Ending,
+    ) -> None:
+        """Among the pages that were read tonight. The one that had the content first keeps it."""
+        known, copies = self._past.known, defaultdict(list)
+        for key, page in pages.items():
+            if verdicts[key].finding is Finding.READ and page.is_listed:
+                copies[page.content].append(key)
+
+        def seniority(key: str) -> tuple[bool, bool, str]:
+            was_listed = key in known and known[key].is_listed
+            had_content = was_listed and known[key].content == pages[key].content
+            return not had_content, not was_listed, key
+
+        for keys in copies.values():
+            first, *others = sorted(keys, key=seniority)
+            for key in others:
+                is_evidence = site_of(key) in answering and self._may_remove(key, ending)
+                if is_evidence or key not in known:
+                    verdicts[key] = Verdict(Finding.DUPLICATE, first)
+
+    def _refuse_too_many(self, verdicts: dict[str, Verdict]) -> None:
+        listed = [key for key, page in self._past.known.items() if page.is_listed]
+        going = [key for key in listed if verdicts[key].rule.action is REMOVE]
+        sizes, losses = Counter(map(site_of, listed)), Counter(map(site_of, going))
+        for key in () if self._is_forced else going:
+            site = site_of(key)
+            if sizes[site] > _SMALL_SITE and 2 * losses[site] > sizes[site]:
+                reason = f"refused to remove {losses[site]} of the {sizes[site]} pages of {site}"
+                verdicts[key] = Verdict(Finding.REFUSED, reason)
+
+    def _after(self, key: str, page: Page, verdict: Verdict) -> Page | None:
+        """The page as it lives on. A duplicate does so unlisted, in case its owner goes."""
+        if verdict.finding is Finding.DUPLICATE:
+            return replace(page, is_listed=False)
+        if verdict.rule.action is REMOVE:
+            return None
+        answer = self.night.answers.get(key)
+        if verdict.rule.action is UPDATE or answer is None or not answer.is_page:
+            return page
+        if answer.is_settled and verdict.finding is not Finding.WALL:
+            return page
+        last = self._past.known.get(key)
+        return last and replace(last, has_way_in=page.has_way_in)
+
+
+def _give_files(pages: dict[str, Page], verdicts: Mapping[str, Verdict]) -> dict[str, str]:
+    """Lists a duplicate whose owner has gone or changed. Gives the owner of each other one."""
+    by_content = {page.content: key for key, page in pages.items() if page.is_listed}
+    unlisted = [key for key, page in pages.items() if not page.is_listed]
+    owners = {}
+    for key in sorted(unlisted, key=lambda key: (not verdicts[key].is_whole, key)):
+        owner = by_content.setdefault(pages[key].content, key)
+        if owner == key:
+            pages[key] = replace(pages[key], is_listed=True)
+        else:
+            owners[key] = owner
+    return owners

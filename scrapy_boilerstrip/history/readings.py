@@ -1,0 +1,193 @@
+"""Sums up one answer of a server, so that it can be compared with another night's."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from heapq import nsmallest
+from typing import Self
+from zlib import crc32
+
+from ..conversion import SHELL_WARNING
+from ..mirror.documents import content_digest
+from ..result import ConvertResult
+
+HTML, SITEMAP, UNKNOWN = "HTML", "a sitemap", ""
+
+# A text is kept as this many of its phrases: those with the lowest hashes, so samples compare.
+_MOST_PHRASES = 128
+_PHRASE_WORDS = 3
+# A template lies around the content, so this many marks are taken from each end of a page.
+_MARKS_AT_EACH_END = 150
+_LONGEST_TITLE = 60
+# No notice, challenge or sign-in page has more words.
+NOTICE_WORDS = 100
+# Shares of a text's phrases.
+_KEPT_TEXT = 0.5
+_ALIKE = 0.7
+_SAME_PAGE = 0.8
+# Shares of a template's marks. A page that is still long gets the benefit of the doubt.
+_KEPT_TEMPLATE_IF_SHRUNK = 0.5
+_KEPT_TEMPLATE = 0.2
+_SMALLEST_TEMPLATE = 3
+
+_WORD = re.compile(r"[\u3040-\u9fff]|\w+")
+_PATH = re.compile(r"(?<!\S)[!-~]*/[!-~]*")
+_SITEMAP_ROOT = re.compile(r"<((?:\w+:)?(?:urlset|sitemapindex))(?:[\s>]|/>)")
+_ROOT_WITHIN = 2000  # characters
+_MARK = re.compile(
+    r"""\s(?:class|id)=["']?([^"'<>]{1,200})"""
+    r"|<(nav|header|footer|main|aside)\b"
+    r"|>\s*([^<>\s][^<>]{0,199})<",
+    re.IGNORECASE,
+)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Reading:
+    kind: str = HTML  # or SITEMAP, or a media type
+    body: str = ""  # its digest
+    closing: str | None = None  # how it ends: "" if it does not close, None if that is not known
+    marks: str = ""  # hashes of the names and short texts by which its template is known
+    is_sign_in: bool = False
+    # The rest is known only of a page that was converted.
+    content: str = ""  # the digest of its title and Markdown
+    title: str = ""
+    words: int = 0
+    phrases: str = ""  # hashes, in order
+    is_empty: bool = False
+
+    def with_result(self, result: ConvertResult) -> Self:
+        is_empty = not result.html or SHELL_WARNING in result.warnings
+        title = (result.title or "")[:_LONGEST_TITLE]
+        with_text = self.with_text(result.text)
+        return replace(with_text, content=content_of(result), title=title, is_empty=is_empty)
+
+    def with_text(self, text: str) -> Self:
+        words = _words_of(text)
+        runs = {" ".join(words[start : start + _PHRASE_WORDS]) for start in range(len(words))}
+        lowest = nsmallest(_MOST_PHRASES, set(map(_hash, runs)))
+        return replace(self, words=len(words), phrases=_spelled(lowest))
+
+
+def content_of(result: ConvertResult) -> str:
+    return content_digest(result.url or "", result.title, result.content)
+
+
+def read(text: str, media_type: str, body: str) -> Reading:
+    """`media_type` is HTML for any kind of HTML, and `body` is the answer's digest."""
+    if root := _SITEMAP_ROOT.search(text[:_ROOT_WITHIN]):
+        is_closed = f"</{root[1]}" in text or text.rstrip().endswith("/>")
+        return Reading(kind=SITEMAP, body=body, closing="root" if is_closed else "")
+    if media_type != HTML:
+        # A list of URLs that is cut short ends in the middle of a line.
+        return Reading(kind=media_type, body=body, closing="line" if text.endswith("\n") else "")
+    marks = ["".join(groups).strip() for groups in _MARK.findall(text)]
+    outer = {*marks[:_MARKS_AT_EACH_END], *marks[-_MARKS_AT_EACH_END:]}
+    return Reading(body=body, closing=_closing_of(text), marks=_spelled(sorted(map(_hash, outer))))
+
+
+def is_named_as_sitemap(url: str) -> bool:
+    return url.partition("?")[0].lower().endswith((".xml", ".xml.gz"))
+
+
+def has_other_type(before: Reading, now: Reading) -> bool:
+    """No error page is a sitemap, so one is welcome wherever it appears."""
+    return before.kind != UNKNOWN and now.kind not in (before.kind, SITEMAP)
+
+
+def is_cut_short(before: Reading | None, now: Reading) -> bool:
+    if now.kind == SITEMAP:
+        return not now.closing
+    if before is None or now.closing in (before.closing, "html"):
+        return False
+    if before.closing is None:
+        return not now.closing and now.words < before.words
+    return bool(before.closing)
+
+
+def has_lost_text(before: Reading, now: Reading) -> bool:
+    is_same_body = bool(before.body) and before.body == now.body
+    if is_same_body or now.kind != HTML:
+        return False
+    if not (before.content and now.content):  # it was not converted, so it may have
+        return True
+    if before.content == now.content:
+        return False
+    if not before.phrases:
+        return now.words < NOTICE_WORDS
+    old, new = _comparable(before, now)
+    return len(old & new) < _KEPT_TEXT * len(old)
+
+
+def has_shrunk(before: Reading, now: Reading) -> bool:
+    if not before.words:
+        return now.words < NOTICE_WORDS
+    return 2 * now.words < before.words
+
+
+def has_lost_template(before: Reading, now: Reading, others: Sequence[Reading]) -> bool:
+    """`others` are some sound pages of the site. Its template is what most of them share."""
+    own, tonight = set(before.marks.split()), set(now.marks.split())
+    counts = Counter(mark for other in others for mark in other.marks.split())
+    template = {mark for mark, count in counts.items() if 2 * count > len(others)}
+    expected = template & own if own else template
+    is_shrunk = has_shrunk(before, now)
+    if len(expected) < _SMALLEST_TEMPLATE:
+        # It shared no template with other pages, so only the size of its text can tell.
+        if not is_shrunk:
+            return False
+        if not own:
+            return True
+        expected = own
+    kept = tonight & (own | template)
+    return len(kept) < len(expected) * (_KEPT_TEMPLATE_IF_SHRUNK if is_shrunk else _KEPT_TEMPLATE)
+
+
+def are_alike(one: Reading, other: Reading) -> bool:
+    """As two copies of a notice are, each with an id or a URL of its own."""
+    return _likeness(one, other) >= _ALIKE
+
+
+def are_same_page(one: Reading, other: Reading) -> bool:
+    """As a page is before and after a move, with a small edit at most."""
+    return _likeness(one, other) >= _SAME_PAGE
+
+
+def _likeness(one: Reading, other: Reading) -> float:
+    if one.content and one.content == other.content:
+        return 1
+    first, second = _comparable(one, other)
+    return 2 * len(first & second) / (len(first) + len(second) or 1)
+
+
+def _comparable(one: Reading, other: Reading) -> tuple[set[str], set[str]]:
+    """The phrases of each, up to the highest hash that both samples are complete for."""
+    first, second = one.phrases.split(), other.phrases.split()
+    ends = [sample[-1] for sample in (first, second) if len(sample) == _MOST_PHRASES]
+    end = min(ends, default="ffffffff")
+    return {hashed for hashed in first if hashed <= end}, {h for h in second if h <= end}
+
+
+def _words_of(text: str) -> list[str]:
+    """Without what a wall takes from each request: the heading, paths, and ids with digits."""
+    heading, _, rest = text.partition("\n\n")
+    plain = _PATH.sub("", rest or heading)
+    return [word for word in _WORD.findall(plain.lower()) if word.isalpha()]
+
+
+def _closing_of(html: str) -> str:
+    html = html.lower()
+    for tag in ("html", "body"):
+        # A script or a frame may hold a whole document, with a closing tag of its own.
+        if html.rfind(f"</{tag}") > html.rfind(f"<{tag}"):
+            return tag
+    return ""
+
+
+def _hash(text: str) -> int:
+    return crc32(text.encode(errors="replace"))
+
+
+def _spelled(hashes: Sequence[int]) -> str:
+    return " ".join(f"{number:08x}" for number in hashes)

@@ -1,0 +1,140 @@
+"""Looks at other pages of a site before a doubtful answer, or a lost link, is believed."""
+
+import logging
+from collections import Counter
+from collections.abc import Awaitable, Callable, Iterator
+from heapq import nlargest
+from itertools import takewhile
+from time import monotonic
+
+from scrapy import Request
+from scrapy.crawler import Crawler
+from scrapy.exceptions import IgnoreRequest
+from scrapy.http import Response
+from scrapy.http.request import NO_CALLBACK
+
+from ...history.decision import Decision
+from ...history.memory import Memory
+from ...history.readings import Reading, are_alike
+from ...mirror.names import site_of, url_key
+from ..scrapy_compat import is_downloading, sleep, together
+from .requests import PROBE
+
+logger = logging.getLogger(__name__)
+
+_PROBES_FOR_A_PAGE = 3
+_PROBES_FOR_A_SITE = 12
+_AT_ONCE = 4
+_TICK = 0.05  # seconds
+_QUIET_TICKS = 2
+_META_OF_A_SESSION = ("playwright", "playwright_context", "proxy", "cookiejar")
+# Scrapy sets these anew for each request.
+_HEADERS_OF_ONE_REQUEST = ("Referer", "Cookie", "Proxy-Authorization")
+_BUSY = (408, 429)
+
+
+class Probes:
+    def __init__(
+        self,
+        crawler: Crawler,
+        memory: Memory,
+        decision: Decision,
+        read: Callable[[Response], Awaitable[Reading | None]],
+    ) -> None:
+        self._crawler, self._memory, self._decision, self._read = crawler, memory, decision, read
+        self._models: dict[str, Request] = {}  # for each site, a request like the spider's own
+        self._asked: set[str] = set()
+        self._spent: Counter[str] = Counter()
+        self.conversions_under_way = 0
+        self.has_login = False
+
+    def imitate(self, request: Request) -> None:
+        """Probes of this request's site will be sent with its headers and its session."""
+        meta = {name: request.meta[name] for name in _META_OF_A_SESSION if name in request.meta}
+        model = Request(request.url, NO_CALLBACK, headers=request.headers, meta=meta)
+        for name in _HEADERS_OF_ONE_REQUEST:
+            model.headers.pop(name, None)
+        self._models[site_of(request.url)] = model
+
+    async def wait_for_the_crawl(self, key: str, seconds: float) -> None:
+        """The next pages may show that this answer is a wall. With no download left, none will."""
+        deadline, quiet_ticks = monotonic() + seconds, 0
+        while self._is_open(key) and quiet_ticks < _QUIET_TICKS and monotonic() < deadline:
+            await sleep(_TICK)
+            is_busy = self.conversions_under_way or is_downloading(self._crawler)
+            quiet_ticks = 0 if is_busy else quiet_ticks + 1
+
+    async def look_beside(self, key: str) -> None:
+        """Asks for a few known pages that the crawl has not got to, perhaps for this very wall."""
+        site = site_of(key)
+        if self._spent[site] >= _PROBES_FOR_A_SITE or not self._is_open(key):
+            return
+        for other in self._witnesses(key):
+            if self._is_open(key) and self._crawler.engine and self._crawler.engine.running:
+                self._spent[site] += 1
+                await self._probe(other)
+
+    async def look_at(self, keys: list[str]) -> None:
+        """For pages that no link leads to any more. An expired login hides links, too."""
+        queue = iter(keys)
+
+        async def work() -> None:
+            for key in queue:
+                if self._crawler.engine and self._crawler.engine.running:
+                    await self._probe(key)
+
+        await together(work() for _ in range(_AT_ONCE))
+
+    def _is_open(self, key: str) -> bool:
+        walls = self._decision.walls
+        return walls.is_suspect(key) and not walls.met_by(key)
+
+    def _witnesses(self, key: str) -> Iterator[str]:
+        """Those with the most similar URLs, since a wall may stand before one section alone."""
+        memory, answers, site = self._memory, self._decision.night.answers, site_of(key)
+        unseen = (
+            other
+            for other, page in memory.known.items()
+            if page.is_listed and other not in answers and other not in self._asked
+        )
+        neighbours = nlargest(
+            2 * _PROBES_FOR_A_PAGE,
+            (other for other in unseen if site_of(other) == site),
+            key=lambda other: _shared_start(other, key),
+        )
+        own = memory.reading(key)
+
+        def is_variant(other: str) -> bool:
+            reading = memory.reading(other)
+            return bool(own and reading and are_alike(own, reading))
+
+        yield from sorted(neighbours, key=is_variant)[:_PROBES_FOR_A_PAGE]
+
+    async def _probe(self, key: str) -> None:
+        if key in self._asked:
+            return
+        self._asked.add(key)
+        withheld, url = self._decision.night.withheld, self._memory.pages[key].url
+        model = self._models.get(site_of(key)) or Request(url, NO_CALLBACK)
+        assert self._crawler.engine is not None
+        try:
+            request = model.replace(url=url, meta=model.meta | {PROBE: True})
+            response = await self._crawler.engine.download_async(request)
+        except IgnoreRequest:
+            return
+        except Exception as error:
+            logger.debug("Cannot probe %s: %r", url, error)
+            withheld[key] = type(error).__name__
+            return
+        end, status = url_key(response.url), response.status
+        is_turned_away = status == 403 or site_of(end) != site_of(key)
+        if status == 401 or status in _BUSY or status >= 500:
+            withheld[key] = f"HTTP {status}"
+        elif self.has_login and is_turned_away:
+            withheld[key] = "the login was not accepted for it"
+        elif status == 200:
+            self._decision.note_probe(key, end, await self._read(response))
+
+
+def _shared_start(one: str, other: str) -> int:
+    return sum(takewhile(bool, map(str.__eq__, one, other)))
