@@ -9,6 +9,7 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from enum import Enum, auto
+from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
 
@@ -16,7 +17,7 @@ from ..mirror.names import site_of
 from . import readings
 from .night import Answer, Ending, Night, Page, Past
 from .paths import Links, Paths, walk
-from .readings import HTML, Reading
+from .readings import HTML, NOTICE_WORDS, Reading
 from .sign_in import is_elsewhere
 from .walls import Suspect, Wall, Walls
 
@@ -102,6 +103,8 @@ FALSE_ANSWERS = frozenset(
 # On a site of more pages than this, losing over half of them at once is more likely a fault.
 _SMALL_SITE = 20
 _TEMPLATE_SAMPLE = 8  # pages
+# A 403 is not among them: object stores answer so for a file that was deleted.
+_TRY_LATER = (401, 408, 429)
 
 
 class Verdict(NamedTuple):
@@ -147,6 +150,7 @@ class Decision:
     ) -> None:
         self._past = past
         self._is_forced, self._accepts_new_look = is_forced, accepts_new_look
+        self.has_login = False
         self.night = night or Night()
         self.walls = Walls(past.walls())
         self._sources: dict[str, set[str]] = defaultdict(set)  # of the redirects to each key
@@ -179,9 +183,16 @@ class Decision:
         self._index(key, answer)
         return True
 
-    def note_probe(self, key: str, end: str, now: Reading | None) -> None:
-        """A probe can show a wall, but is no evidence. `end` is where its redirects led."""
-        if key not in self.night.answers:
+    def note_probe(self, key: str, end: str, status: int, now: Reading | None) -> None:
+        """A probe can save a page, but is no evidence. `end` is where its redirects led."""
+        is_turned_away = status == 403 or site_of(end) != site_of(key)
+        if key in self.night.answers:
+            return
+        if status in _TRY_LATER or status >= 500:
+            self.night.withheld[key] = f"HTTP {status}"
+        elif self.has_login and is_turned_away:
+            self.night.withheld[key] = "the login was not accepted for it"
+        elif status == 200:
             self._compare(key, end, now, is_probe=True)
 
     def _note_repeat(self, key: str, answer: Answer) -> None:
@@ -218,7 +229,12 @@ class Decision:
     def _suspect_in_place(
         self, key: str, before: Reading | None, now: Reading | None
     ) -> Suspect | None:
-        if before is None or before.kind != HTML or now is None or not now.content:
+        if now is None or not now.content:
+            return None
+        if before is None:
+            may_be_notice = now.words < NOTICE_WORDS and site_of(key) in self._known_sites
+            return Suspect(key, None, now) if may_be_notice else None
+        if before.kind != HTML:
             return None
         is_sign_in = now.is_sign_in and not before.is_sign_in
         if readings.has_lost_text(before, now) and (is_sign_in or not now.is_empty):
@@ -309,7 +325,7 @@ class Decision:
         wall = self.walls.met_by(key)
         if wall or not (answer and answer.is_new and self.walls.standing()):
             return wall
-        return self.walls.shown_by(key, self.reading_tonight(key))
+        return self.walls.shown_by(self._end_of(key), self.reading_tonight(key))
 
     def _before(self, key: str) -> Reading | None:
         answer = self.night.answers.get(key)
@@ -334,6 +350,10 @@ class Decision:
         keys = self._samples[site] or list(islice(known, _TEMPLATE_SAMPLE))
         found = (self._past.reading(other) for other in keys if other != key)
         return [reading for reading in found if reading and reading.marks]
+
+    @cached_property
+    def _known_sites(self) -> set[str]:
+        return set(map(site_of, self._past.known))
 
     def _end_of(self, key: str) -> str:
         passed = set()

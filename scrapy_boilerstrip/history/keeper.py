@@ -188,12 +188,12 @@ class Keeper:
         memory = self.memory
         with memory.database.transaction():
             for key in conclusion.accepted:
-                is_page = self.decision.night.answers[key].is_page
+                answer = self.decision.night.answers[key]
                 reading = self.decision.reading_tonight(key)
-                if is_page:
+                if answer.is_page:
                     memory.accept(key)
-                if reading and (is_page or key not in conclusion.pages):
-                    memory.save_reading(key, reading)
+                if reading and (answer.is_page or key not in conclusion.pages):
+                    memory.save_reading(key, replace(reading, is_of_target=bool(answer.redirect)))
 
     def _remember(self, conclusion: Conclusion, ending: Ending) -> None:
         memory, database, night = self.memory, self.memory.database, self.decision.night

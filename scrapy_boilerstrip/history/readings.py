@@ -50,6 +50,7 @@ class Reading:
     closing: str | None = None  # how it ends: "" if it does not close, None if that is not known
     marks: str = ""  # hashes of the names and short texts by which its template is known
     is_sign_in: bool = False
+    is_of_target: bool = False  # the URL only redirected to the page that was read
     # The rest is known only of a page that was converted.
     content: str = ""  # the digest of its title and Markdown
     title: str = ""

@@ -16,7 +16,7 @@ _MOST_COMPARED = 16
 
 @dataclass(frozen=True)
 class Suspect:
-    """A page that no longer gives what it gave."""
+    """A URL that no longer gives what it gave, or a new one that may be giving a notice."""
 
     key: str
     before: Reading | None
@@ -93,7 +93,7 @@ class Walls:
         return wall if wall and wall.stands else None
 
     def shown_by(self, key: str, reading: Reading | None) -> Wall | None:
-        """For a new page, which has no earlier text to lose."""
+        """For a new URL, which has no earlier text to lose. `key` is where its redirects end."""
         if (wall := self._places.get(key)) and wall.stands:
             return wall
         for wall in self._standing.get(site_of(key), ()):
@@ -134,6 +134,8 @@ class Walls:
 def _have_converged(one: Suspect, other: Suspect, group_size: int) -> bool:
     """Two pages with like answers tonight, which differed last time."""
     if one.before is None or other.before is None:
+        return False
+    if one.before.is_of_target or other.before.is_of_target:
         return False
     if one.before.content and one.before.content == other.before.content:
         return False

@@ -83,7 +83,7 @@ class KeptHistory(History):
         crawler.signals.connect(self._check_unlinked, signals.spider_idle)
 
     def survey(self, survey: Survey) -> None:
-        self._covers, self._probes.has_login = survey.covers, survey.has_login
+        self._covers, self._decision.has_login = survey.covers, survey.has_login
         self.keep_starts(survey.starts)
         self._keeper.speak_of_flags()
 

@@ -30,7 +30,6 @@ _QUIET_TICKS = 2
 _META_OF_A_SESSION = ("playwright", "playwright_context", "proxy", "cookiejar")
 # Scrapy sets these anew for each request.
 _HEADERS_OF_ONE_REQUEST = ("Referer", "Cookie", "Proxy-Authorization")
-_BUSY = (408, 429)
 
 
 class Probes:
@@ -46,7 +45,6 @@ class Probes:
         self._asked: set[str] = set()
         self._spent: Counter[str] = Counter()
         self.conversions_under_way = 0
-        self.has_login = False
 
     def imitate(self, request: Request) -> None:
         """Probes of this request's site will be sent with its headers and its session."""
@@ -126,14 +124,8 @@ class Probes:
             logger.debug("Cannot probe %s: %r", url, error)
             withheld[key] = type(error).__name__
             return
-        end, status = url_key(response.url), response.status
-        is_turned_away = status == 403 or site_of(end) != site_of(key)
-        if status == 401 or status in _BUSY or status >= 500:
-            withheld[key] = f"HTTP {status}"
-        elif self.has_login and is_turned_away:
-            withheld[key] = "the login was not accepted for it"
-        elif status == 200:
-            self._decision.note_probe(key, end, await self._read(response))
+        reading = await self._read(response) if response.status == 200 else None
+        self._decision.note_probe(key, url_key(response.url), response.status, reading)
 
 
 def _shared_start(one: str, other: str) -> int:

@@ -49,7 +49,7 @@ def reading_of(response: Response, last: Reading | None) -> Reading:
     body = digest(response.body)
     is_html = is_page(response, None)
     if last and last.body == body and is_html == (last.kind == readings.HTML):
-        return last
+        return replace(last, is_of_target=False)
     kind = readings.HTML if is_html else media_type_of(response)
     reading = readings.read(_text_of(response), kind, body)
     if "dataloss" in response.flags:
