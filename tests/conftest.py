@@ -8,6 +8,7 @@ from contextlib import ExitStack
 import pytest
 
 from .crawling import Crawl
+from .nights.command import Nights
 from .server import Server
 
 
@@ -19,7 +20,12 @@ def renderer(request):
 @pytest.fixture
 def serve():
     with ExitStack() as stack:
-        yield lambda pages: stack.enter_context(Server(pages))
+        yield lambda *args: stack.enter_context(Server(*args))
+
+
+@pytest.fixture
+def nights(serve, tmp_path):
+    return lambda pages, start="/": Nights(serve(pages), tmp_path, start)
 
 
 @pytest.fixture

@@ -67,6 +67,42 @@ class WithMeta(Plain):
         yield {"page": response.url}
 
 
+class OptingOut(Plain):
+    meta = {"boilerstrip": False}
+
+
+class ByHeader(Plain):
+    """It hands its request's headers on, and would see a 304."""
+
+    handle_httpstatus_list = [304]
+
+    def parse(self, response):
+        yield {"page": response.url, "status": response.status}
+        if following := response.headers.get("X-Next"):
+            yield response.follow(following.decode(), headers=response.request.headers)
+
+
+class Posting(Plain):
+    async def start(self):
+        body = f"q={self.settings['QUERY']}"
+        yield scrapy.Request(f"{self.url}p1", self.found, method="POST", body=body)
+
+    def found(self, response):
+        yield {"page": response.url}
+
+
+class PostingAndGetting(Posting):
+    async def start(self):
+        async for request in super().start():
+            yield request
+        yield scrapy.Request(self.url)
+
+
+class WithoutHome(Plain):
+    def items(self, response):
+        return super().items(response) if response.url != self.url else ()
+
+
 class WithEntries(Plain):
     def items(self, response):
         if response.url == self.url:

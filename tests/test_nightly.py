@@ -1,43 +1,16 @@
 """Crawling one site night after night."""
 
 import json
-from hashlib import sha256
 
 import pytest
 
-from .crawling import QUICK, command, started_command
+from .crawling import started_command
 from .pages import PROMO, anchors, article, linked_site, listing, paragraphs
 from .released import released_mirror
-from .server import redirect, wait_until
+from .server import redirect, wait_until, with_etag
 
 pytestmark = pytest.mark.crawl
 ERROR = (500, {}, "Oops")
-
-
-class Nights:
-    def __init__(self, server, folder):
-        self.server, self.pages, self.folder = server, server.pages, folder
-        self.arguments = ("crawl", server.url, "-o", "out", "--changes", "changes.jsonl", *QUICK)
-
-    def run(self, *flags):
-        """Gives the status of each page that is not simply unchanged."""
-        self.code, _, self.err = command(*self.arguments, *flags, cwd=self.folder)
-        text = (self.folder / "changes.jsonl").read_text()
-        self.lines = {
-            f"/{line['url'].removeprefix(self.server.url)}": line
-            for line in map(json.loads, text.splitlines())
-        }
-        return {
-            p: line["status"] for p, line in self.lines.items() if line["status"] != "unchanged"
-        }
-
-    def files(self):
-        return {path.name: path.read_bytes() for path in (self.folder / "out").rglob("*.md")}
-
-
-@pytest.fixture
-def nights(serve, tmp_path):
-    return lambda pages: Nights(serve(pages), tmp_path)
 
 
 def test_an_unchanged_site_gives_an_unchanged_folder(nights):
@@ -124,20 +97,9 @@ def test_removing_most_of_a_site_must_be_insisted_on(nights):
 
 def test_an_unchanged_page_is_not_downloaded_again(nights):
     night, sent = nights({}), []
-
-    def with_etag(html):
-        def answer(headers):
-            tag = f'"{sha256(html.encode()).hexdigest()}"'
-            if headers.get("If-None-Match") == tag:
-                return 304, {}, ""
-            sent.append(html)
-            return 200, {"ETag": tag}, html
-
-        return answer
-
-    night.pages |= {path: with_etag(html) for path, html in linked_site(4, chain=True).items()}
+    night.pages |= {p: with_etag(html, sent=sent) for p, html in linked_site(4, chain=True).items()}
     night.run()
-    night.pages["/p3"] = with_etag(article(33))
+    night.pages["/p3"] = with_etag(article(33), sent=sent)
     assert (night.run(), len(sent)) == ({"/p3": "changed"}, 5)
 
 

@@ -7,8 +7,18 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Protocol
 
+from ..mirror.names import url_key
 from .readings import Reading
 from .walls import FormerWall
+
+
+def key_for(url: str, method: str) -> str:
+    """A POST says nothing about the page at its URL, so it has a key of its own."""
+    return url_key(url) if method == "GET" else f"{url_key(url)} {method}"
+
+
+def is_of_get(key: str) -> bool:
+    return " " not in key
 
 
 @dataclass(frozen=True)

@@ -17,7 +17,7 @@ from . import changes
 from .changes import Version
 from .decision import Conclusion, Finding
 from .memory import Memory
-from .night import Page
+from .night import Page, is_of_get
 from .readings import Reading, content_of
 
 _CHUNKS_FILE = "chunks.jsonl"
@@ -105,7 +105,8 @@ class Publisher:
             elif mirror.remove(key, same_as.get(key, entry.same_as), prune=prune):
                 self.counts["pruned"] += 1
         for key, target in same_as.items():
-            mirror.add_alias(key, target)
+            if is_of_get(key):
+                mirror.add_alias(key, target)
 
     def write_chunks(self) -> None:
         mirror = self.mirror

@@ -50,9 +50,10 @@ def browser_settings() -> dict[str, Any]:
             "--browser found no Chromium: install it with your system's packages, "
             "or run `playwright install chromium`"
         )
-    # Playwright's Node.js makes the requests, and would trust only its own list of authorities.
-    if authorities := ssl.get_default_verify_paths().cafile:
-        os.environ.setdefault("NODE_EXTRA_CA_CERTS", authorities)
+    # Playwright's Node.js sends the login, and would trust only its own list of authorities.
+    authorities = ssl.get_default_verify_paths().cafile
+    if authorities and ("SSL_CERT_FILE" in os.environ or "NODE_EXTRA_CA_CERTS" not in os.environ):
+        os.environ["NODE_EXTRA_CA_CERTS"] = authorities
     return {
         "DOWNLOAD_HANDLERS": {"http": _HANDLER, "https": _HANDLER},
         "PLAYWRIGHT_LAUNCH_OPTIONS": {"handle_sigint": False, "executable_path": program},

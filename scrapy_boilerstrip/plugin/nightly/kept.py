@@ -13,7 +13,7 @@ from scrapy.http.request import NO_CALLBACK
 from ...errors import BoilerstripError
 from ...history.decision import FALSE_ANSWERS
 from ...history.keeper import Keeper
-from ...history.night import Answer, Ending
+from ...history.night import Answer, Ending, key_for
 from ...history.publisher import Outputs
 from ...history.readings import HTML, Reading, is_named_as_sitemap
 from ...mirror.documents import Document, digest
@@ -246,7 +246,7 @@ class KeptHistory(History):
         if not 200 <= response.status < 300:
             return False
         if response.request is None:  # it has waited in a JOBDIR
-            return f"{url_key(response.url)} POST" not in self._decision.night.answers
+            return key_for(response.url, "POST") not in self._decision.night.answers
         return response.request.method == "GET"
 
     def _keys_behind(self, response: Response) -> list[str]:

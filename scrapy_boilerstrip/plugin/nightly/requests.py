@@ -10,10 +10,10 @@ from scrapy.http.request import NO_CALLBACK
 from scrapy.utils.gz import gunzip, gzip_magic_number
 
 from ...history import readings
+from ...history.night import key_for
 from ...history.readings import Reading
 from ...history.sign_in import is_sign_in_page
 from ...mirror.documents import digest
-from ...mirror.names import url_key
 from ..pages import is_opted_out, is_page, media_type_of
 
 # Keys of a request's meta.
@@ -29,9 +29,7 @@ class Image(NamedTuple):
 
 
 def key_of(request: Request) -> str:
-    """A POST says nothing about the page at its URL, so it has a key of its own."""
-    key = url_key(request.url)
-    return key if request.method == "GET" else f"{key} {request.method}"
+    return key_for(request.url, request.method)
 
 
 def is_for_page(request: Request) -> bool:
