@@ -98,6 +98,21 @@ class PostingAndGetting(Posting):
         yield scrapy.Request(self.url)
 
 
+class WithStartUrls(Plain):
+    """Scrapy does not filter its start, so the home page is fetched twice."""
+
+    async def start(self):
+        yield scrapy.Request(self.url, dont_filter=True)
+
+
+class WithToken(Plain):
+    """Only a `www.` host gets its token."""
+
+    async def start(self):
+        for url in self.url.split():
+            yield scrapy.Request(url, headers={"X-Token": "s3cret"} if "www." in url else {})
+
+
 class WithoutHome(Plain):
     def items(self, response):
         return super().items(response) if response.url != self.url else ()

@@ -5,7 +5,7 @@ import pytest
 from .crawling import QUICK, command
 from .nights import answers
 from .nights.answers import as_xml, challenge, cut_short, notice, sign_in, sitemap, with_noindex
-from .pages import anchors, article, paragraphs
+from .pages import anchors, article, framed, paragraphs, prose
 from .server import redirect
 
 pytestmark = pytest.mark.crawl
@@ -22,6 +22,12 @@ def site(**options):
 
 def everywhere(paths, answer):
     return {path: answer(path) if callable(answer) else answer for path in paths}
+
+
+def naming_its_page(path):
+    title = prose(path, 5).partition(" ")[2]
+    text = f"Your session has ended. You must sign in to read “{title}” on this site."
+    return framed(title, f"<h1>{title}</h1><p>{text}</p>")
 
 
 def assert_nothing_is_lost(night, bad, *flags):
@@ -47,12 +53,23 @@ def assert_nothing_is_lost(night, bad, *flags):
         ((202, {}, ""), "HTTP 202"),
         (redirect("/login"), "password form"),
         (sign_in(links=anchors(MENU)), "password form"),
-        (with_noindex(notice()), "does not show its own content"),
+        (with_noindex(notice()), "shows a notice"),
+        (redirect("/down"), "shows a notice"),
     ],
-    ids=["JSON", "PDF", "challenge", "cut", "202", "to a sign-in", "sign-in", "noindex notice"],
+    ids=[
+        "JSON",
+        "PDF",
+        "challenge",
+        "cut",
+        "202",
+        "to a sign-in",
+        "sign-in",
+        "noindex notice",
+        "to a notice",
+    ],
 )
 def test_a_hub_that_is_not_read_whole_keeps_its_pages(nights, answer, error):
-    bad = {"/hub": answer, "/login": sign_in()}
+    bad = {"/hub": answer, "/login": sign_in(), "/down": notice()}
     errors, code, _ = assert_nothing_is_lost(nights(site()), bad, "--skip-noindex")
     assert (sorted(errors), error in errors["/hub"], code) == (["/hub", *DEEP], True, 0)
 
@@ -67,8 +84,20 @@ def test_a_hub_that_is_not_read_whole_keeps_its_pages(nights, answer, error):
         (everywhere(INNER, lambda path: redirect(f"/login?next={path}")), 0),
         (everywhere(INNER, redirect("/")), 0),
         (everywhere(MENU + DEEP, redirect("/login")), 1),
+        (everywhere(INNER, redirect("/")) | {"/": notice()}, 1),
+        (everywhere(INNER, naming_its_page), 0),
     ],
-    ids=["noindex", "notice", "one section", "two pages", "expired login", "to home", "no login"],
+    ids=[
+        "noindex",
+        "notice",
+        "one section",
+        "two pages",
+        "expired login",
+        "to home",
+        "no login",
+        "to a landing page",
+        "names each page",
+    ],
 )
 def test_a_wall_is_no_evidence_and_is_named_once(nights, bad, code):
     logins = {f"/login{query}": sign_in() for query in ["", *(f"?next={p}" for p in INNER)]}
@@ -103,10 +132,54 @@ def test_a_renamed_hub_that_fails_keeps_its_pages(nights):
     night.pages["/hub"] = hub = article(1, links=anchors(["/x"]))
     night.run()
     night.pages |= {"/": article(0, links=anchors(["/new"])), "/new": answers.ERROR}
-    del night.pages["/hub"]
+    night.pages["/hub"] = redirect("/new")
     assert [night.run("--prune", "-s", "RETRY_TIMES=0") for _ in range(2)] == [{}, {}]
     night.pages["/new"] = hub
     assert night.run("--prune") == {"/hub": "removed", "/new": "new"}
+
+
+def test_a_new_link_that_fails_holds_pages_back_only_so_far(nights):
+    def home(*paths):
+        return article(0, links=anchors(paths))
+
+    night = nights({"/": home("/a", "/b"), "/a": article(1), "/b": article(2)})
+    night.pages |= dict.fromkeys(["/cart?t=1", "/cart?t=2"], (403, {}, ""))
+    night.run()
+    night.pages |= {"/": home("/cart?t=1"), "/a": answers.GONE}
+    assert (night.run("--prune"), "/cart" in night.errors()["/b"]) == ({"/a": "removed"}, True)
+    night.pages["/"] = home("/cart?t=2")
+    assert night.run("--prune") == {"/b": "removed"}
+
+
+def test_a_start_page_that_is_only_a_notice_is_not_sound(nights):
+    bad = everywhere(INNER, answers.GONE) | {"/": notice(links=anchors(MENU))}
+    assert assert_nothing_is_lost(nights(site()), bad)[1] == 1
+
+
+def test_a_new_page_may_begin_as_an_error_and_end_in_xml(nights):
+    night = nights({"/": article(0, links=anchors(["/pom.xml"])), "/pom.xml": answers.JSON})
+    night.run()
+    night.pages["/pom.xml"] = article(1)
+    assert night.run() == {"/pom.xml": "new"}
+    del night.pages["/pom.xml"]
+    assert night.run() == {"/pom.xml": "removed"}
+
+
+def test_a_page_that_has_left_the_scope_goes_only_by_force(nights):
+    night = nights({"/d/": article(0, links=anchors(["/d/a"])), "/d/a": article(1)}, "/d/")
+    night.run()
+    night.pages |= {"/d/a": redirect("/blog/a"), "/blog/a": article(1)}
+    assert (night.run(), night.run("--force-removal")) == ({}, {"/d/a": "removed"})
+
+
+@pytest.mark.parametrize("fault", [answers.GONE, answers.ERROR])
+def test_a_part_of_a_sitemap_index_that_fails_removes_nothing(nights, fault):
+    night = nights(site(), "/index.xml")
+    url, parts = night.server.url, {"/one": MENU, "/two": DEEP}
+    index = sitemap(url, parts).replace("urlset", "sitemapindex").replace("url>", "sitemap>")
+    night.pages |= {path: as_xml(sitemap(url, paths)) for path, paths in parts.items()}
+    night.pages["/index.xml"] = as_xml(index)
+    assert sorted(assert_nothing_is_lost(night, {"/two": fault})[0]) == DEEP
 
 
 def test_an_expired_login_that_hides_the_links_removes_nothing(nights):

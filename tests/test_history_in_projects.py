@@ -117,3 +117,42 @@ def test_scrapys_commands_for_trying_things_leave_it_alone(crawl, serve, tmp_pat
     assert (done.returncode, "ERROR" in done.stderr) == (0, False), done.stderr
     assert (server.requested.count("/p1"), conditional(server)) == (2, [])
     assert (files(tmp_path / "history"), (tmp_path / "changes.jsonl").read_bytes()) == before
+
+
+def test_a_page_that_is_fetched_twice_is_written(crawl, serve, tmp_path):
+    assert crawl(serve(linked_site(4)).url, "WithStartUrls", **MIRROR).stat("changes/new") == 4
+    assert b"Mark0p0x" in files(tmp_path / "out")["index.md"]
+
+
+def test_a_depth_limit_removes_nothing(crawl, serve):
+    server = serve(linked_site(4, chain=True))
+    crawl(server.url, **MIRROR)
+    assert crawl(server.url, DEPTH_LIMIT=1, **MIRROR).stat("changes/unchanged") == 4
+
+
+def test_another_hosts_404_removes_nothing(crawl, serve):
+    server, other = serve(linked_site(3)), serve({})
+    crawl(server.url, **MIRROR)
+    server.pages["/p1"] = redirect(other.url)
+    assert crawl(server.url, **MIRROR).stat("changes/unchanged") == 3
+
+
+def test_a_dropped_item_changes_no_chunk(crawl, serve, tmp_path):
+    server = serve(linked_site(3))
+    crawl(server.url, BOILERSTRIP_CHUNKS=True, **MIRROR)
+    before = files(tmp_path / "out")
+    server.pages["/p1"] = article(1, "<p>An addition that must not be published.</p>")
+    dropping = {"tests.spiders.Replacing": 500}
+    crawl(server.url, BOILERSTRIP_CHUNKS=True, ITEM_PIPELINES=dropping, **MIRROR)
+    assert files(tmp_path / "out") == before
+
+
+def test_a_probe_keeps_the_spiders_headers_to_their_origin(crawl, serve, monkeypatch):
+    plain, with_token = "http://site.test/", "http://www.site.test/"
+    proxy = serve({plain: article(1), with_token: article(2)})
+    monkeypatch.setitem(ENVIRONMENT, "http_proxy", proxy.url)
+    monkeypatch.setitem(ENVIRONMENT, "no_proxy", "")
+    crawl(f"{plain} {with_token}", "WithToken", **MIRROR)
+    crawl(with_token, "WithToken", **MIRROR)
+    asked = zip(proxy.requested, proxy.headers, strict=True)
+    assert [headers["X-Token"] for url, headers in asked if url == plain] == [None, None]

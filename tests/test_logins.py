@@ -1,6 +1,5 @@
 """A login reaches its own origin and nothing else, also in `explain` and in the browser."""
 
-import json
 import ssl
 from base64 import b64encode
 from datetime import UTC, datetime, timedelta
@@ -191,10 +190,7 @@ def test_the_browser_keeps_the_login_within_its_origin(serve, run, chromium):
         "/away": redirect(other.url),
         "/away.js": redirect(f"{other.url}a.js"),
     }
-    # Chromium would not let a page that it was handed call another port of this machine.
-    launch = {"executable_path": chromium, "args": ["--disable-features=LocalNetworkAccessChecks"]}
-    flags = ("--browser", "-s", f"PLAYWRIGHT_LAUNCH_OPTIONS={json.dumps(launch)}")
-    written = run(serve(for_members(pages)).url, *flags, *COOKIE, "--header", f"X: {SECRET}")
+    written = run(serve(for_members(pages)).url, "--browser", *COOKIE, "--header", f"X: {SECRET}")
     assert all(f"Mark{n}p0x" in written for n in range(3))
     assert (other.requested, has_login(other)) == (["/a.js"], False)
 

@@ -171,7 +171,11 @@ def web_url(text: str) -> str:
     except ValueError:
         pass
     shown = re.sub(r"^(\w+://)?.*@", r"\1", text)  # a password with a slash may be the fault
-    raise click.UsageError(f"{shown!r} is not an http or https URL")
+    if shown != text:
+        raise click.UsageError(
+            f"the URL for {shown!r} is not valid; is its password percent-encoded?"
+        )
+    raise click.UsageError(f"{text!r} is not an http or https URL")
 
 
 def _feeds(kind: str | None, flags: dict[str, Any], *, resumes: bool) -> dict[str, Any]:

@@ -80,12 +80,9 @@ class Database:
         data = value if isinstance(value, bytes) else json.dumps(value).encode()
         self.execute("REPLACE INTO data VALUES (?, ?, ?)", kind, key, zlib.compress(data, 1))
 
-    def move(self, kind: str, key: str, new_kind: str) -> bool:
-        """False if there is no such entry."""
-        before = self._db.total_changes
+    def move(self, kind: str, key: str, new_kind: str) -> None:
         query = "UPDATE OR REPLACE data SET kind = ? WHERE kind = ? AND key = ?"
         self.execute(query, new_kind, kind, key)
-        return self._db.total_changes > before
 
     def keys(self, kind: str) -> list[str]:
         return [key for (key,) in self.execute("SELECT key FROM data WHERE kind = ?", kind)]

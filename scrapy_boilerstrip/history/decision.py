@@ -3,10 +3,13 @@
 A page is removed only on evidence about that page, from a site that is answering normally.
 Each URL gets one `Finding`, and `RULES` says what follows from it. Only five findings remove.
 Whatever else happens, and whatever nobody has thought of, ends in one that keeps the page.
+
+`Decision.verdict` has the order in which a URL's own answer is read. `Decision.conclude` adds
+what only the whole night can show.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 from functools import cached_property
@@ -43,6 +46,7 @@ class Finding(Enum):
     NOT_REACHED = auto()
     OUT_OF_SCOPE = auto()
     NO_WAY_IN = auto()
+    MAYBE_LINKED = auto()
     STOPPED = auto()
     SITE_DOWN = auto()
     REFUSED = auto()
@@ -74,14 +78,15 @@ RULES = {
     Finding.CUT_SHORT:    Rule(KEEP, BOTH, "it has lost its closing tag, as if cut short"),
     Finding.EMPTY:        Rule(KEEP, BOTH, "it came back empty, or as a JavaScript shell"),
     Finding.UNRECOGNISED: Rule(KEEP, BOTH, "it has lost both its text and its site's template"),
-    Finding.NOTICE:       Rule(KEEP, BOTH, "it says noindex, but does not show its own content"),
+    Finding.NOTICE:       Rule(KEEP, BOTH, "it shows a notice in place of its own content"),
     Finding.WALL:         Rule(KEEP, BOTH, MET_A_WALL + "{}"),
     # Nothing was learned about the page itself.
-    Finding.LEADS_AWAY:   Rule(KEEP, BOTH, "it redirects to {}, which is no live page of its site"),
+    Finding.LEADS_AWAY:   Rule(KEEP, BOTH, "it redirects to {}, which is no page of this crawl"),
     Finding.NO_ITEM:      Rule(KEEP, TONIGHT, "it was fetched, but gave no item"),
     Finding.NOT_REACHED:  Rule(KEEP, BOTH, "the crawl did not get to it"),
     Finding.OUT_OF_SCOPE: Rule(KEEP, BOTH, "it lies outside this crawl"),
     Finding.NO_WAY_IN:    Rule(KEEP, BOTH, "no link to it is known"),
+    Finding.MAYBE_LINKED: Rule(KEEP, BOTH, "it may lie behind {}, which could not be read"),
     # There is evidence, but tonight it does not count.
     Finding.STOPPED:      Rule(KEEP, BOTH, "the crawl ended before its change could be checked"),
     Finding.SITE_DOWN:    Rule(KEEP, BOTH, "{} is not answering normally"),
@@ -103,6 +108,7 @@ FALSE_ANSWERS = frozenset(
 # On a site of more pages than this, losing over half of them at once is more likely a fault.
 _SMALL_SITE = 20
 _TEMPLATE_SAMPLE = 8  # pages
+GONE_STATUSES = (404, 410)
 # A 403 is not among them: object stores answer so for a file that was deleted.
 _TRY_LATER = (401, 408, 429)
 
@@ -153,7 +159,7 @@ class Decision:
         self.has_login = False
         self.night = night or Night()
         self.walls = Walls(past.walls())
-        self._sources: dict[str, set[str]] = defaultdict(set)  # of the redirects to each key
+        self._sources: dict[str, dict[str, None]] = defaultdict(dict)  # of redirects, in order
         self._samples: dict[str, list[str]] = defaultdict(list)  # each site's first sound pages
         for key, answer in self.night.answers.items():
             self._index(key, answer)
@@ -170,12 +176,15 @@ class Decision:
         if earlier and earlier.is_settled and (earlier.is_page or not answer.is_page):
             self._note_repeat(key, answer)
             return False
-        is_new = earlier.is_new if earlier else self._past.reading(key) is None
+        if earlier and earlier.redirect:
+            del self._sources[earlier.redirect][key]
+        is_new = earlier.is_new if earlier else self._has_nothing_to_lose(key)
         answers[key] = answer = replace(answer, is_new=is_new)
         self._index(key, answer)
         self.walls.clear(key)
         if self._end_of(key) in answers:
-            for each in self.leading_to(key):
+            # A sign-in page may be fetched once for each page that leads to it.
+            for each in [key] if _is_same_again(earlier, answer) else self._leading_to(key):
                 self._suspect(each)
         if answer.reading is None or not self._is_sound_on_its_face(key, answer.reading):
             return False
@@ -184,7 +193,7 @@ class Decision:
         return True
 
     def note_probe(self, key: str, end: str, status: int, now: Reading | None) -> None:
-        """A probe can save a page, but is no evidence. `end` is where its redirects led."""
+        """For a page that the crawl did not get to. `end` is where its redirects led."""
         is_turned_away = status == 403 or site_of(end) != site_of(key)
         if key in self.night.answers:
             return
@@ -192,8 +201,15 @@ class Decision:
             self.night.withheld[key] = f"HTTP {status}"
         elif self.has_login and is_turned_away:
             self.night.withheld[key] = "the login was not accepted for it"
+        elif status in GONE_STATUSES and not is_turned_away:
+            self.night.missing[key] = f"HTTP {status}"
         elif status == 200:
             self._compare(key, end, now, is_probe=True)
+
+    def _has_nothing_to_lose(self, key: str) -> bool:
+        if key in self._past.known:
+            return False
+        return not self._past.links(key) or self._past.reading(key) is None
 
     def _note_repeat(self, key: str, answer: Answer) -> None:
         """The first sound answer stands, but a bad one after it may have cost links."""
@@ -203,7 +219,7 @@ class Decision:
 
     def _index(self, key: str, answer: Answer) -> None:
         if answer.redirect:
-            self._sources[answer.redirect].add(key)
+            self._sources[answer.redirect][key] = None
         sample = self._samples[site_of(key)]
         if answer.is_settled and answer.is_page and len(sample) < _TEMPLATE_SAMPLE:
             sample.append(key)
@@ -211,8 +227,7 @@ class Decision:
     def _suspect(self, key: str) -> None:
         self.walls.clear(key)
         end = self._end_of(key)
-        final = self.night.answers.get(end)
-        if not (self.night.answers[key].is_settled or (final and final.is_gone)):
+        if not (self.night.answers[key].is_settled or self._is_gone(key)):
             self._compare(key, end, self.reading_tonight(end), is_probe=False)
 
     def _compare(self, key: str, end: str, now: Reading | None, *, is_probe: bool) -> None:
@@ -223,7 +238,9 @@ class Decision:
         else:
             suspect = self._suspect_of_redirect(key, end, before, now)
         if suspect is not None:
-            shows_live_page = end != key and end in self._past.known
+            shows_live_page = (
+                end != key and end in self._past.known and not self._is_notice(end, end)
+            )
             self.walls.add(replace(suspect, is_probe=is_probe), shows_live_page=shows_live_page)
 
     def _suspect_in_place(
@@ -232,7 +249,7 @@ class Decision:
         if now is None or not now.content:
             return None
         if before is None:
-            may_be_notice = now.words < NOTICE_WORDS and site_of(key) in self._known_sites
+            may_be_notice = now.words < NOTICE_WORDS and site_of(key) in self._site_sizes
             return Suspect(key, None, now) if may_be_notice else None
         if before.kind != HTML:
             return None
@@ -258,38 +275,68 @@ class Decision:
         """Nothing that the night may yet bring could turn it into a wall over a known page."""
         if self._wall_at(key) or self.walls.is_suspect(key):
             return False
-        if self.night.answers[key].is_new and any(map(self.walls.is_suspect, self.leading_to(key))):
+        is_new = self.night.answers[key].is_new
+        if is_new and any(map(self.walls.is_suspect, self._leading_to(key))):
             return False
         return self._flaw(key, self._baseline(key), now) is None
 
     # The verdict on one URL, from its own answer.
 
     def verdict(self, key: str) -> Verdict:
-        answer, end = self.night.answers.get(key), self._end_of(key)
-        final, wall = self.night.answers.get(end), self._wall_at(key)
+        answer, end, wall = self.night.answers.get(key), self._end_of(key), self._wall_at(key)
         if wall and not self._is_forced:
             return Verdict(Finding.WALL, wall.name)
         if answer is None:
             return Verdict(Finding.NOT_REACHED)
-        if final is not None and final.is_gone:
+        if self._is_gone(key):
             before = self._before(key)
             was_page = before is None or before.kind == HTML
-            return Verdict(Finding.GONE if was_page else Finding.FAILED, final.failure)
+            return Verdict(
+                Finding.GONE if was_page else Finding.FAILED, self.night.answers[end].failure
+            )
         if answer.failure:
             return Verdict(Finding.FAILED, answer.failure)
         if answer.redirect:
             return self._verdict_on_redirect(key, end)
         if answer.reading and (flaw := self._flaw(key, self._baseline(key), answer.reading)):
             return flaw
+        if self._is_doubted(key) and self._stands_in_for_a_page(key, answer):
+            return Verdict(Finding.NOTICE)
         if answer.says_noindex:
-            is_own = answer.is_settled or key not in self._past.known or self._is_forced
-            return Verdict(Finding.NOINDEX if is_own else Finding.NOTICE)
+            return Verdict(Finding.NOINDEX)
         return Verdict(Finding.READ if answer.is_page else Finding.NO_ITEM)
+
+    def _stands_in_for_a_page(self, key: str, answer: Answer) -> bool:
+        """Where one answer with the wrong text is not taken for an edit, though no wall stands."""
+        known = self._past.known
+        if answer.is_new:  # a page has been sent to a new URL, which has next to no text
+            sources = (each for each in self._leading_to(key) if each in known)
+            if any(self._is_notice(source, key) for source in sources):
+                return True
+        elif answer.says_noindex and key in known:
+            return True
+        is_start = not self.night.starts.isdisjoint(self._leading_to(key))
+        is_all_there_is = not self._samples[site_of(key)] and self._site_sizes[site_of(key)] > 1
+        return is_all_there_is and is_start and self._is_notice(key, key)
+
+    def _is_notice(self, key: str, end: str) -> bool:
+        """Whether the answer at `end` is all that is left of the key's text."""
+        before, now = self._baseline(key), self.reading_tonight(end)
+        return bool(before and now and readings.has_collapsed(before, now))
+
+    def _is_gone(self, key: str) -> bool:
+        """Another site's 404 says nothing about this one's page."""
+        end = self._end_of(key)
+        final = self.night.answers.get(end)
+        return final is not None and final.is_gone and site_of(end) == site_of(key)
 
     def _verdict_on_redirect(self, key: str, end: str) -> Verdict:
         away = Verdict(Finding.LEADS_AWAY, end.partition("?")[0])
         final = self.night.answers.get(end)
-        if final is None or final.redirect or final.is_unasked or site_of(end) != site_of(key):
+        if site_of(end) != site_of(key) or (final is not None and final.is_unasked):
+            is_accepted = self._is_forced and key in self._past.known
+            return Verdict(Finding.MOVED, end) if is_accepted else away
+        if final is None or final.redirect:
             return away
         target = self.verdict(end)
         if not target.is_whole:
@@ -333,7 +380,7 @@ class Decision:
 
     def _baseline(self, key: str) -> Reading | None:
         """A new URL is held to the page that now redirects to it."""
-        return next(filter(None, map(self._before, self.leading_to(key))), None)
+        return next(filter(None, map(self._before, self._leading_to(key))), None)
 
     def reading_tonight(self, key: str) -> Reading | None:
         """That of the place where its redirects end."""
@@ -352,8 +399,9 @@ class Decision:
         return [reading for reading in found if reading and reading.marks]
 
     @cached_property
-    def _known_sites(self) -> set[str]:
-        return set(map(site_of, self._past.known))
+    def _site_sizes(self) -> Counter[str]:
+        """In listed pages, before tonight."""
+        return Counter(site_of(key) for key, page in self._past.known.items() if page.is_listed)
 
     def _end_of(self, key: str) -> str:
         passed = set()
@@ -362,9 +410,9 @@ class Decision:
             key = answer.redirect
         return key
 
-    def leading_to(self, key: str) -> list[str]:
+    def _leading_to(self, key: str) -> Iterator[str]:
         """The key itself, and then all that redirects to it."""
-        return walk([key], lambda each: sorted(self._sources.get(each, ())))
+        return walk([key], lambda each: self._sources.get(each, ()))
 
     # The verdicts of the whole night.
 
@@ -375,17 +423,19 @@ class Decision:
                 self._suspect(key)
         verdicts = {key: self.verdict(key) for key in (*pages, *self.night.answers)}
         answering = self._answering_sites(verdicts)
-        self._discount(verdicts, answering, ending)
+        self._discount(verdicts, answering, ending)  # first, since links depend on it
         paths = Paths(self._past, lambda key: self._links_believed(key, verdicts.get(key)))
         starts = self.night.starts | ending.other_starts
         paths.follow(starts)
-        ways_in = paths.reached | paths.reached_last_night(starts)
+        reached_before = paths.reached_last_night(starts)
+        ways_in = paths.reached | reached_before
+        unexplored = self._unexplored(verdicts, paths.reached, reached_before)
         pages = {
             key: replace(page, has_way_in=True) if key in ways_in else page
             for key, page in pages.items()
         }
-        self._judge_unvisited(verdicts, pages, paths, ending)
-        self._discount(verdicts, answering, ending)
+        self._judge_unvisited(verdicts, pages, paths, unexplored, ending)
+        self._discount(verdicts, answering, ending)  # again, for the unvisited
         self._find_duplicates(verdicts, pages, answering, ending)
         self._refuse_too_many(verdicts)
         afterwards = {key: self._after(key, page, verdicts[key]) for key, page in pages.items()}
@@ -400,9 +450,13 @@ class Decision:
         return Conclusion(verdicts, living, owners, accepted, paths)
 
     def _judge_unvisited(
-        self, verdicts: dict[str, Verdict], pages: Mapping[str, Page], paths: Paths, ending: Ending
+        self,
+        verdicts: dict[str, Verdict],
+        pages: Mapping[str, Page],
+        paths: Paths,
+        unexplored: list[str],
+        ending: Ending,
     ) -> None:
-        unexplored = [key for key in paths.reached if self._is_unexplored(key, verdicts.get(key))]
         for key, page in pages.items():
             if verdicts[key].finding is not Finding.NOT_REACHED:
                 continue
@@ -416,14 +470,30 @@ class Decision:
         unlinked = [key for key in pages if key not in paths.reached]
         if not ending.is_whole_site:
             return
-        # Any of them might lie behind a URL that has never been read, such as a renamed hub.
         paths.presumed = dict.fromkeys(unexplored, unlinked)
-        if ending.is_finished and not unexplored:
-            verdicts |= dict.fromkeys(unlinked, Verdict(Finding.UNLINKED))
+        for key in unlinked if ending.is_finished else ():
+            if key in self.night.missing:
+                verdicts[key] = Verdict(Finding.GONE, self.night.missing[key])
+            elif unexplored:
+                verdicts[key] = Verdict(Finding.MAYBE_LINKED, unexplored[0])
+            else:
+                verdicts[key] = Verdict(Finding.UNLINKED)
+
+    def _unexplored(
+        self, verdicts: Mapping[str, Verdict], reached: set[str], reached_before: set[str]
+    ) -> list[str]:
+        """URLs that have never been read. Any page might lie behind one, as with a renamed hub."""
+        if self._is_forced:
+            return []
+        # A failing link that gets a new token each night is not new for that.
+        dropped = (key for key in reached_before - reached if self._past.reading(key) is None)
+        old_paths = {key.partition("?")[0] for key in dropped}
+        new = (key for key in reached if key.partition("?")[0] not in old_paths)
+        return sorted(key for key in new if self._is_unexplored(key, verdicts.get(key)))
 
     def _is_unexplored(self, key: str, verdict: Verdict | None) -> bool:
         final = self.night.answers.get(self._end_of(key))
-        was_asked = final is not None and not final.is_unasked and key not in self._sources
+        was_asked = final is not None and not final.is_unasked and not self._sources.get(key)
         is_unread = self._links_believed(key, verdict) is BOTH
         return (
             is_unread and (was_asked or key in self._past.known) and self._past.links(key) is None
@@ -498,7 +568,7 @@ class Decision:
     def _refuse_too_many(self, verdicts: dict[str, Verdict]) -> None:
         listed = [key for key, page in self._past.known.items() if page.is_listed]
         going = [key for key in listed if verdicts[key].rule.action is REMOVE]
-        sizes, losses = Counter(map(site_of, listed)), Counter(map(site_of, going))
+        sizes, losses = self._site_sizes, Counter(map(site_of, going))
         for key in () if self._is_forced else going:
             site = site_of(key)
             if sizes[site] > _SMALL_SITE and 2 * losses[site] > sizes[site]:
@@ -512,12 +582,21 @@ class Decision:
         if verdict.rule.action is REMOVE:
             return None
         answer = self.night.answers.get(key)
-        if verdict.rule.action is UPDATE or answer is None or not answer.is_page:
+        was_converted = answer is not None and answer.is_page
+        if verdict.rule.action is UPDATE or not was_converted:
             return page
-        if answer.is_settled and verdict.finding is not Finding.WALL:
-            return page
+        if answer and answer.is_settled and verdict.finding is not Finding.WALL:
+            return page  # it has been written
         last = self._past.known.get(key)
         return last and replace(last, has_way_in=page.has_way_in)
+
+
+def _is_same_again(earlier: Answer | None, answer: Answer) -> bool:
+    if earlier is None or earlier.is_settled or earlier.redirect != answer.redirect:
+        return False
+    if earlier.reading and answer.reading:
+        return readings.are_alike(earlier.reading, answer.reading)
+    return earlier.failure == answer.failure
 
 
 def _give_files(pages: dict[str, Page], verdicts: Mapping[str, Verdict]) -> dict[str, str]:

@@ -24,6 +24,7 @@ from .walls import FormerWall
 logger = logging.getLogger(__name__)
 
 _JOB_FILE = "boilerstrip-night"
+_WITHOUT_LINK = (Finding.UNLINKED, Finding.MAYBE_LINKED)
 _NEW_LOOKS = (Finding.OTHER_TYPE, Finding.CUT_SHORT, Finding.UNRECOGNISED)
 
 
@@ -49,6 +50,7 @@ class Keeper:
             self.memory, paused, is_forced=is_forced, accepts_new_look=accepts_new_look
         )
         self._publisher = Publisher(self.memory, outputs)
+        self._kept_starts: set[str] = self.memory.database.get("starts", "", set) or set()
         self._offered: set[str] = set()
         self._others: dict[str, tuple[Document, ConvertResult | None] | None] = {}
         self._conclusion: Conclusion | None = None
@@ -61,7 +63,9 @@ class Keeper:
         self._to_force, self._to_relearn = "give --force-removal", "give --relearn"
 
     def keep_starts(self, keys: Iterable[str]) -> None:
-        self.memory.database.put("starts", "", sorted({*keys, *self._kept_starts()}))
+        if new := set(keys) - self._kept_starts:
+            self._kept_starts |= new
+            self.memory.database.put("starts", "", sorted(self._kept_starts))
 
     def follow(self, mirror: Mirror) -> bool:
         """Only the first mirror is followed."""
@@ -97,6 +101,7 @@ class Keeper:
             return
         if is_settled:
             self._offered.add(key)
+            self.memory.accept(key)
         if document and stores_it:
             self.memory.save(key, {"document": asdict(document)}, is_staged=not is_settled)
         self._publisher.offer(
@@ -107,6 +112,10 @@ class Keeper:
         """A page from elsewhere, such as a POST. It never takes the place of a GET's."""
         key = url_key(document.url)
         if key in self._others or key in self._offered:
+            return
+        reading = self.memory.reading(key) if self.has_page(key) else None
+        if reading and reading.content == document.content:  # the page was fetched twice
+            self.offer(document.url, document.content, document)
             return
         self._others[key] = document, result
         if key not in self.memory.pages and not self.has_page(key):
@@ -120,13 +129,13 @@ class Keeper:
             mirror.put(document)
 
     def unlinked(self, ending: Ending) -> list[str]:
-        """The pages that would be removed for want of a link, if the crawl ended now."""
+        """The pages to which no link would lead, if the crawl ended now."""
         answers = self.decision.night.answers
         is_all_seen = all(key in answers for key in self.memory.known)
         if self._is_forced or is_all_seen or not ending.is_whole_site:
             return []
         verdicts = self._conclude(ending).verdicts
-        return [key for key, verdict in verdicts.items() if verdict.finding is Finding.UNLINKED]
+        return [key for key, verdict in verdicts.items() if verdict.finding in _WITHOUT_LINK]
 
     def close(self, ending: Ending) -> None:
         """Each step leaves a state from which the next night can go on, should a kill follow."""
@@ -160,17 +169,16 @@ class Keeper:
             is_stopped=ending.is_stopped or self.memory.database.has_failed,
             is_finished=ending.is_finished and not self._has_lost_requests,
             covers=lambda key: key not in self._others and ending.covers(key),
-            other_starts=frozenset(self._kept_starts()),
+            other_starts=frozenset(self._kept_starts),
         )
         return self.decision.conclude(self.memory.pages | staged, whole_ending)
-
-    def _kept_starts(self) -> list[str]:
-        return self.memory.database.get("starts", "", list) or []
 
     def _may_replace(self, key: str) -> bool:
         answer = self.decision.night.answers.get(key)
         if answer is not None:
-            return self.decision.verdict(key).finding is Finding.NO_ITEM
+            finding = self.decision.verdict(key).finding
+            is_unwritten = self.has_page(key) and key not in self.memory.pages
+            return finding is Finding.NO_ITEM or is_unwritten
         reading = self.memory.reading(key)
         return not (reading and reading.body)
 
@@ -186,11 +194,12 @@ class Keeper:
 
     def _accept(self, conclusion: Conclusion) -> None:
         memory = self.memory
+        offered = memory.staged_pages()
         with memory.database.transaction():
             for key in conclusion.accepted:
                 answer = self.decision.night.answers[key]
                 reading = self.decision.reading_tonight(key)
-                if answer.is_page:
+                if answer.is_page and key in offered:
                     memory.accept(key)
                 if reading and (answer.is_page or key not in conclusion.pages):
                     memory.save_reading(key, replace(reading, is_of_target=bool(answer.redirect)))
@@ -258,6 +267,7 @@ class Keeper:
             message += ", so the last good copy is kept"
         if verdict.finding is Finding.WALL:
             self._counts.add("walls")
+        if verdict.finding in (Finding.WALL, Finding.NOTICE):
             message += f"; if that answer is real, {self._to_force}"
         elif verdict.finding in _NEW_LOOKS:
             message += f"; if it is meant to be so, {self._to_relearn}"

@@ -84,9 +84,9 @@ class Memory:
             for kind, value in entries.items():
                 self.database.put(_STAGED * is_staged + kind, key, value)
 
-    def accept(self, key: str, kinds: Iterable[str] = _COPY) -> None:
+    def accept(self, key: str) -> None:
         with self.database.transaction():
-            for kind in kinds:
+            for kind in _COPY:
                 self.database.move(_STAGED + kind, key, kind)
 
     def staged_pages(self) -> dict[str, Page]:

@@ -28,7 +28,8 @@ class _Row(NamedTuple):
 
 
 def from_version_1(database: Database) -> None:
-    rows = {row.key: row for row in map(_Row._make, database.execute("SELECT * FROM pages"))}
+    found = database.execute("SELECT * FROM pages")
+    rows = {row.key: row for row in map(_Row._make, found) if _is_intact(row)}
     for row in rows.values():
         owner = rows.get(row.same_as)
         is_duplicate = owner is not None and owner.content == row.content
@@ -41,6 +42,10 @@ def from_version_1(database: Database) -> None:
     for kind in ("doubt", "headers", "page links"):
         database.keep_only(kind)
     database.execute("DROP TABLE pages")
+
+
+def _is_intact(row: _Row) -> bool:
+    return all(map(isinstance, row, _Row.__annotations__.values()))
 
 
 def _add_page(database: Database, row: _Row) -> None:

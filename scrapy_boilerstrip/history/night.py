@@ -60,7 +60,7 @@ class Answer:
     is_page: bool = False  # it was converted for an item, and not only read for its links
     says_noindex: bool = False
     # The decision sets these.
-    is_new: bool = False  # nothing was known of this URL
+    is_new: bool = False  # there was no page at this URL, and no link from it
     is_settled: bool = False  # it is sound on its face, so its reading has passed to the `Past`
 
 
@@ -74,6 +74,8 @@ class Night:
     faults: dict[str, str] = field(default_factory=dict)
     # Pages that the history asked for itself, and that were not to be had.
     withheld: dict[str, str] = field(default_factory=dict)
+    # Those for which it got a 404 or a 410.
+    missing: dict[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, kw_only=True)

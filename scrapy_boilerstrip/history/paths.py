@@ -1,6 +1,6 @@
 """Follows a site's links, as far as tonight's answers let them be believed."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator
 from enum import Enum
 
 from .night import Past
@@ -19,7 +19,7 @@ class Paths:
     def follow(self, roots: Iterable[str]) -> None:
         """Adds the roots to `reached`, with all that they lead to."""
         new_roots = (root for root in roots if root not in self.reached)
-        self.reached.update(walk(new_roots, self._onward, passed=self.reached))
+        self.reached |= set(walk(new_roots, self._onward, passed=self.reached))
 
     def reached_last_night(self, roots: Iterable[str]) -> set[str]:
         return set(walk(roots, lambda key: self._past.links(key) or ()))
@@ -47,13 +47,15 @@ class Paths:
 
 
 def walk(
-    roots: Iterable[str], onward: Callable[[str], Sequence[str]], passed: Iterable[str] = ()
-) -> list[str]:
+    roots: Iterable[str], onward: Callable[[str], Iterable[str]], passed: Container[str] = ()
+) -> Iterator[str]:
     """The roots, and all that can be reached from them without going through `passed`."""
     found = list(dict.fromkeys(roots))
-    seen = {*passed, *found}
+    seen = set(found)
+    yield from found
     for key in found:
-        new = [target for target in onward(key) if target not in seen]
-        seen.update(new)
-        found += new
-    return found
+        for target in onward(key):
+            if target not in seen and target not in passed:
+                seen.add(target)
+                found.append(target)
+                yield target

@@ -25,6 +25,7 @@ NOTICE_WORDS = 100
 # Shares of a text's phrases.
 _KEPT_TEXT = 0.5
 _ALIKE = 0.7
+_ALIKE_IF_SHORT = 0.4  # a notice may quote the title of the page that it stands in for
 _SAME_PAGE = 0.8
 # Shares of a template's marks. A page that is still long gets the benefit of the doubt.
 _KEPT_TEMPLATE_IF_SHRUNK = 0.5
@@ -127,6 +128,12 @@ def has_shrunk(before: Reading, now: Reading) -> bool:
     return 2 * now.words < before.words
 
 
+def has_collapsed(before: Reading, now: Reading) -> bool:
+    """Its text has given way to one of a notice's size."""
+    is_short = bool(now.content) and now.words < NOTICE_WORDS
+    return is_short and has_lost_text(before, now) and has_shrunk(before, now)
+
+
 def has_lost_template(before: Reading, now: Reading, others: Sequence[Reading]) -> bool:
     """`others` are some sound pages of the site. Its template is what most of them share."""
     own, tonight = set(before.marks.split()), set(now.marks.split())
@@ -148,6 +155,11 @@ def has_lost_template(before: Reading, now: Reading, others: Sequence[Reading]) 
 def are_alike(one: Reading, other: Reading) -> bool:
     """As two copies of a notice are, each with an id or a URL of its own."""
     return _likeness(one, other) >= _ALIKE
+
+
+def may_be_one_notice(one: Reading, other: Reading) -> bool:
+    are_short = max(one.words, other.words) < NOTICE_WORDS
+    return _likeness(one, other) >= (_ALIKE_IF_SHORT if are_short else _ALIKE)
 
 
 def are_same_page(one: Reading, other: Reading) -> bool:

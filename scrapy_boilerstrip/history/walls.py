@@ -1,11 +1,11 @@
 """Finds walls: one answer or one place, which pages that used to differ now have in common."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass, field
-from itertools import islice
+from itertools import chain, islice
 
 from ..mirror.names import site_of
-from .readings import Reading, are_alike, has_shrunk
+from .readings import NOTICE_WORDS, Reading, are_alike, has_shrunk, may_be_one_notice
 from .sign_in import describe_sign_in
 
 # An answer is compared only with those that share one of its first phrases, and with few of
@@ -97,7 +97,7 @@ class Walls:
         if (wall := self._places.get(key)) and wall.stands:
             return wall
         for wall in self._standing.get(site_of(key), ()):
-            if reading and wall.text and are_alike(wall.text, reading):
+            if reading and wall.text and may_be_one_notice(wall.text, reading):
                 return wall
         return None
 
@@ -111,11 +111,11 @@ class Walls:
             return self._sign_ins.setdefault(site, Wall(site, name, text, is_proven=True))
         if wall := self._by_place.get((site, suspect.place)):
             return wall
-        phrases = [text.content, *text.phrases.split()[:_INDEXED_PHRASES]] if text else []
-        for phrase in phrases:
-            for wall in self._by_phrase[site, phrase][-_MOST_COMPARED:]:
-                if text and wall.text and are_alike(wall.text, text):
-                    return wall
+        phrases = _index_entries(text) if text else []
+        lately = (self._by_phrase[site, phrase][-_MOST_COMPARED:] for phrase in phrases)
+        for wall, _ in Counter(chain.from_iterable(lately)).most_common(_MOST_COMPARED):
+            if text and wall.text and may_be_one_notice(wall.text, text):
+                return wall
         wall = Wall(site, _name_of(suspect), text, suspect.place)
         for phrase in phrases:
             self._by_phrase[site, phrase].append(wall)
@@ -131,6 +131,11 @@ class Walls:
         return any(_have_converged(suspect, other, len(wall.suspects) + 1) for other in others)
 
 
+def _index_entries(text: Reading) -> list[str]:
+    count = NOTICE_WORDS if text.words < NOTICE_WORDS else _INDEXED_PHRASES
+    return [text.content, *text.phrases.split()[:count]]
+
+
 def _have_converged(one: Suspect, other: Suspect, group_size: int) -> bool:
     """Two pages with like answers tonight, which differed last time."""
     if one.before is None or other.before is None:
@@ -141,6 +146,8 @@ def _have_converged(one: Suspect, other: Suspect, group_size: int) -> bool:
         return False
     if one.now is None or other.now is None or one.now.content == other.now.content:
         return True
+    if not are_alike(one.now, other.now):
+        return has_shrunk(one.before, one.now) and has_shrunk(other.before, other.now)
     # Variants of one page, such as a product in each colour, are rewritten together.
     were_variants = are_alike(one.before, other.before)
     return not were_variants or (group_size > 2 and has_shrunk(one.before, one.now))

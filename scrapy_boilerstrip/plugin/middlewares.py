@@ -7,12 +7,11 @@ from itemadapter import is_item
 from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.http import Response
-from scrapy.http.request import NO_CALLBACK
 
 from .extension import extension_of
 from .holding import Holder
 from .items import named_response, open_fields
-from .pages import is_page
+from .pages import is_page, is_spiders
 
 
 class LearnMiddleware:
@@ -31,8 +30,7 @@ class LearnMiddleware:
         if isinstance(outcome, Request):
             return outcome
         response = outcome
-        # Requests with NO_CALLBACK are Scrapy's own: robots.txt, and the media pipelines'.
-        if request.callback is not NO_CALLBACK and is_page(response, request):
+        if is_spiders(request) and is_page(response, request):
             await self._sites.observe(response)
         return response
 

@@ -4,6 +4,7 @@ from typing import TypeGuard
 
 from scrapy import Request
 from scrapy.http import HtmlResponse, Response
+from scrapy.http.request import NO_CALLBACK
 
 
 def is_page(response: Response, request: Request | None) -> TypeGuard[HtmlResponse]:
@@ -13,6 +14,11 @@ def is_page(response: Response, request: Request | None) -> TypeGuard[HtmlRespon
     media_type = media_type_of(response)
     says_nothing = "/" not in media_type or media_type.endswith(("octet-stream", "unknown"))
     return isinstance(response, HtmlResponse) and ("html" in media_type or says_nothing)
+
+
+def is_spiders(request: Request) -> bool:
+    """Requests with NO_CALLBACK are Scrapy's own: robots.txt, and the media pipelines'."""
+    return request.callback is not NO_CALLBACK
 
 
 def is_opted_out(request: Request) -> bool:

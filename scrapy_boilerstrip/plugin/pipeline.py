@@ -16,7 +16,7 @@ from .extension import ConvertedPage, extension_of
 from .item_checks import ItemChecks
 from .item_sources import ItemSource
 from .items import filled, named_response, open_fields
-from .nightly.history import Converted
+from .nightly.history import Converted, Origin
 from .pages import is_page
 from .scrapy_compat import outcome_of
 from .sites.site import Site
@@ -62,7 +62,9 @@ class MarkdownPipeline:
         url = ItemAdapter(item).get(self._config.fields.get("url", ""))
         pages = self._extension.converted_pages
         pages[url if isinstance(url, str) else None, hash(page.result.content)] = page
-        pages[response.url] = page  # for an item whose Markdown a later pipeline changes
+        # For an item whose Markdown a later pipeline changes. A POST to its URL must not hide it.
+        if response.url not in pages or pages[response.url].origin is not Origin.PAGE:
+            pages[response.url] = page
         return item
 
     async def _source_of(self, item: Any) -> ItemSource | None:

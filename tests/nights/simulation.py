@@ -103,10 +103,10 @@ class Simulation:
         says_noindex = NOINDEX in str(body)
         is_page = result is not None and not says_noindex
         answer = Answer(reading=reading, is_page=is_page, says_noindex=says_noindex)
-        is_settled = keeper.note(key, answer)
+        keeper.note(key, answer)
         if is_page and keeper.verdict(key).finding not in FALSE_ANSWERS:
             entries = {"result": stored_form(result), "chunks": stored_chunks(chunk_lines(result))}
-            keeper.memory.save(key, entries, is_staged=not is_settled)
+            keeper.memory.save(key, entries, is_staged=True)
             keeper.offer(key, reading.content, Document(key, result.content, result.title))
         return map(self._key, links)
 

@@ -10,13 +10,16 @@ _WORDS = (
     r"|abmelden|ausloggen|uitloggen|(?:se\W)?d[eé]connecter|d[eé]connexion|cerrar[\W_]?sesi[oó]n"
     r"|logga[\W_]?ut|wyloguj|выйти|ログアウト|退出登录|登出|로그아웃"
 )
-_OWNERS = r"do|user|users|account|auth|session|member|customer|admin|wp|sso|saml|force|global|full"
+_OWNERS = (
+    r"do|user|users|account|auth|session|member|customer|admin|wp|sso|saml|force|global|full"
+    r"|j_spring_security|redirect"
+)
 # A whole segment of the path, or a whole name or value in the query. `/how-to-log-out` is a page.
 _PART_OF_URL = re.compile(
     rf"(?:(?:{_OWNERS})[\W_]?)?(?:{_WORDS})(?:[\W_]?(?:{_OWNERS}|all|now))?(?:\.\w+)?",
     re.IGNORECASE,
 )
-_SESSION_ROUTE = re.compile(r"/sessions?/(?:destroy|delete|end)\b", re.IGNORECASE)
+_SESSION_ROUTE = re.compile(r"/(?:sessions?/(?:destroy|delete|end)|saml2?/slo)\b", re.IGNORECASE)
 # The user's name may follow, in brackets.
 _LABEL = re.compile(rf"\W*(?:{_WORDS})\W*(?:[(\[].*)?", re.IGNORECASE)
 

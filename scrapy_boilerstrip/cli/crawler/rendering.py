@@ -5,9 +5,11 @@ to any host. So requests with a login are made here, one hop at a time, and the 
 their answers. All others stay the browser's own.
 """
 
+import asyncio
 from contextlib import suppress
+from ipaddress import ip_address
 from typing import Any
-from urllib.parse import urldefrag, urljoin
+from urllib.parse import urldefrag, urljoin, urlsplit
 
 from playwright.async_api import APIResponse, Error, Page, Request, Route
 
@@ -38,8 +40,10 @@ class Rendering:
         self.redirect: tuple[int, str] | None = None
         self.failure = ""
 
-    async def prepare(self, page: Page, _request: object) -> None:
+    async def prepare(self, page: Page, request: Any) -> None:
         self._page = page
+        if self._login.headers_for(request.url):
+            await _allow_own_network(page, request.url)
         page.on("request", lambda request: self._pending.add(request))
         page.on("requestfinished", lambda request: self._pending.discard(request))
         page.on("requestfailed", lambda request: self._pending.discard(request))
@@ -144,6 +148,16 @@ class Rendering:
         headers |= {name.lower(): v for name, v in self._login.headers_for(url, session).items()}
         body: dict[str, Any] = {} if method == request.method else {"post_data": ""}
         return await route.fetch(url=url, method=method, headers=headers, max_redirects=0, **body)
+
+
+async def _allow_own_network(page: Page, url: str) -> None:
+    """Chromium takes a page that it is handed for a public one, which may not call local hosts."""
+    parts = urlsplit(url)
+    with suppress(Error, OSError, ValueError):
+        found = await asyncio.get_running_loop().getaddrinfo(parts.hostname, None)
+        if all(ip_address(address[0]).is_private for *_, address in found):
+            origin = f"{parts.scheme}://{parts.netloc}"
+            await page.context.grant_permissions(["local-network-access"], origin=origin)
 
 
 def _target_of(url: str, status: int, headers: dict[str, str]) -> str | None:

@@ -1,6 +1,7 @@
 """Runs the crawl of `boilerstrip crawl`, and tells how it went."""
 
 import logging
+import os
 import warnings
 from pathlib import Path
 from typing import Any
@@ -70,6 +71,8 @@ def run_crawl(defaults: dict[str, Any], changes: dict[str, str], plan: Plan) -> 
 
 def _certificate_settings() -> dict[str, Any]:
     """Both verify with OpenSSL's default paths, which SSL_CERT_FILE overrides."""
+    if (name := os.environ.get("SSL_CERT_FILE")) and not Path(name).is_file():
+        complain(f"SSL_CERT_FILE names {name}, which is no file", "warning")
     if hasattr(default_settings, "DOWNLOAD_VERIFY_CERTIFICATES"):
         return {"DOWNLOAD_VERIFY_CERTIFICATES": True}
     factory = "scrapy.core.downloader.contextfactory.BrowserLikeContextFactory"

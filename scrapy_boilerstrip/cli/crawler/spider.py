@@ -230,7 +230,8 @@ class SiteSpider(Spider):
         return [(self.scope_of(start, follows), start), *(s for s in scopes if s[0].holds(url))]
 
     def _covers(self, url: str) -> bool:
-        scopes = (self.scope_of(*start) for start in self._starts.values())
+        starts = (self._starts.get(start, (start, True)) for start in self.plan.urls)
+        scopes = (self.scope_of(*start) for start in starts)
         return self.plan.scope.wants(url) and any(scope.holds(url) for scope in scopes)
 
     def _follow_sitemap(

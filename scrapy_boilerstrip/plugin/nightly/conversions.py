@@ -23,6 +23,8 @@ from ..crawl_processor import CrawlProcessor
 from ..settings import Config
 from ..sites.site import Site
 
+RESULT_KINDS = ("conversion", "result", "chunks")
+
 
 @dataclass(frozen=True)
 class _Record:

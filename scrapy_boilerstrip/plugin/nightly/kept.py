@@ -8,10 +8,9 @@ from scrapy import Request, signals
 from scrapy.crawler import Crawler
 from scrapy.exceptions import DontCloseSpider, IgnoreRequest
 from scrapy.http import Response, TextResponse
-from scrapy.http.request import NO_CALLBACK
 
 from ...errors import BoilerstripError
-from ...history.decision import FALSE_ANSWERS
+from ...history.decision import FALSE_ANSWERS, GONE_STATUSES
 from ...history.keeper import Keeper
 from ...history.night import Answer, Ending, key_for
 from ...history.publisher import Outputs
@@ -23,12 +22,12 @@ from ...removals import Removals
 from ...result import ConvertResult
 from ..close_limits import has_item_limits
 from ..crawl_processor import CrawlProcessor
-from ..pages import is_opted_out, is_page
+from ..pages import is_opted_out, is_page, is_spiders
 from ..scrapy_compat import in_background
 from ..settings import Config
 from ..sites.lifecycle import SiteLifecycle
 from ..sites.site import Site
-from .conversions import SteadyConversions
+from .conversions import RESULT_KINDS, SteadyConversions
 from .history import Converted, History, Origin, Survey
 from .probes import Probes
 from .requests import is_for_page, key_of, reading_of
@@ -76,6 +75,7 @@ class KeptHistory(History):
         )
         may_wait = crawl.hold and not has_item_limits(crawler.settings)
         self._patience = crawl.hold_seconds if may_wait else 0.0
+        self._depth_limit = crawler.settings.getint("DEPTH_LIMIT")
         self._covers: Callable[[str], bool] = lambda _: True
         self._unlinked: list[str] | None = None  # found when the crawl first goes idle
         crawler.signals.connect(self._note_redirect, signals.request_scheduled)
@@ -102,10 +102,12 @@ class KeptHistory(History):
         if request.method == "GET" and url_key(response.url) != key:  # a browser has followed it
             source, key = key, url_key(response.url)
             self._add_redirect(source, key)
-        is_sitemap = is_opted_out(request) or is_named_as_sitemap(key)
+        is_sitemap = key not in self._memory.known and (
+            is_opted_out(request) or is_named_as_sitemap(key)
+        )
         is_success = status in _WHOLE_ANSWERS if key in self._memory.known else 200 <= status < 300
         if not is_success:
-            is_gone = status in (404, 410) and request.method == "GET" and not is_sitemap
+            is_gone = status in GONE_STATUSES and request.method == "GET" and not is_sitemap
             self._keeper.note(key, Answer(failure=f"HTTP {status}", is_gone=is_gone))
         elif not (is_for_page(request) and is_page(response, request)):
             self._keeper.note(key, Answer(reading=reading_of(response, self._memory.reading(key))))
@@ -124,6 +126,9 @@ class KeptHistory(History):
         for link in links:
             keys |= {url_key(link)} if isinstance(link, str) else {key_of(link), url_key(link.url)}
         self._memory.add_links(self._key_of(response), keys)
+        depth = response.request.meta.get("depth", 0) if response.request else 0
+        if 0 < self._depth_limit <= depth:  # Scrapy has dropped its requests
+            self._decision.night.faults.setdefault(self._key_of(response), "")
 
     def note_fault(self, response: Response, reason: str) -> None:
         self._decision.night.faults[self._key_of(response)] = reason
@@ -167,9 +172,10 @@ class KeptHistory(History):
                 await self._probes.look_beside(each)
             if error_text := self.false_answer(response.url):
                 return self._last_good(response, site, error_text)
-        self._memory.save(key, entries, is_staged=not is_settled)
-        if is_settled and not reading.is_empty:  # a browser must get to see a shell
-            self._memory.accept(key, COPY_KINDS)
+        if reading.is_empty:  # after a 304, a browser could not tell that it is a shell
+            entries |= dict.fromkeys(COPY_KINDS)
+        # Until the page is offered, a later pipeline may still drop its item.
+        self._memory.save(key, dict.fromkeys(RESULT_KINDS) | entries, is_staged=True)
         if not self._has_mirror:
             self._keeper.offer(conversion.result.url or key, reading.content, None)
         return Converted(conversion, Origin.PAGE, earlier_size)
@@ -236,7 +242,7 @@ class KeptHistory(History):
         """None if the answer must not count for or against anything."""
         key = key_of(request)
         is_hands_off = is_opted_out(request) and key in self._memory.known
-        return None if request.callback is NO_CALLBACK or is_hands_off else key
+        return key if is_spiders(request) and not is_hands_off else None
 
     def _key_of(self, response: Response) -> str:
         request = response.request
@@ -250,14 +256,13 @@ class KeptHistory(History):
         return response.request.method == "GET"
 
     def _keys_behind(self, response: Response) -> list[str]:
-        """Its own key, and those of the URLs that redirect to it."""
-        return self._decision.leading_to(url_key(response.url))
+        """Its own key, and those of the URLs that led to it."""
+        request = response.request
+        earlier = request.meta.get("redirect_urls", ()) if request else ()
+        return list(map(url_key, (response.url, *earlier)))
 
     def _last_good(self, response: TextResponse, site: Site, error: str) -> Converted | None:
-        request, key = response.request, url_key(response.url)
-        redirects = request.meta.get("redirect_urls") if request else None
-        if redirects and key not in self._memory.known:
-            key = url_key(redirects[0])
+        key = url_key(response.url)
         last = self._conversions.last_good(key, self._processor.options_for(response, site))
         if last is None or key not in self._memory.known:
             return None
@@ -316,5 +321,7 @@ class KeptHistory(History):
             raise DontCloseSpider
 
     async def _probe_unlinked(self, keys: list[str]) -> None:
-        await self._probes.look_at(keys)
-        self._unlinked = []
+        try:
+            await self._probes.look_at(keys)
+        finally:
+            self._unlinked = []

@@ -2,10 +2,11 @@
 
 import logging
 from collections import Counter
-from collections.abc import Awaitable, Callable, Iterator
+from collections.abc import Awaitable, Callable
 from heapq import nlargest
 from itertools import takewhile
 from time import monotonic
+from urllib.parse import urlsplit
 
 from scrapy import Request
 from scrapy.crawler import Crawler
@@ -41,18 +42,18 @@ class Probes:
         read: Callable[[Response], Awaitable[Reading | None]],
     ) -> None:
         self._crawler, self._memory, self._decision, self._read = crawler, memory, decision, read
-        self._models: dict[str, Request] = {}  # for each site, a request like the spider's own
+        self._models: dict[tuple[str, str], Request] = {}  # by origin: one like the spider's own
         self._asked: set[str] = set()
         self._spent: Counter[str] = Counter()
         self.conversions_under_way = 0
 
     def imitate(self, request: Request) -> None:
-        """Probes of this request's site will be sent with its headers and its session."""
+        """Probes of this request's origin will be sent with its headers and its session."""
         meta = {name: request.meta[name] for name in _META_OF_A_SESSION if name in request.meta}
         model = Request(request.url, NO_CALLBACK, headers=request.headers, meta=meta)
         for name in _HEADERS_OF_ONE_REQUEST:
             model.headers.pop(name, None)
-        self._models[site_of(request.url)] = model
+        self._models[_origin(request.url)] = model
 
     async def wait_for_the_crawl(self, key: str, seconds: float) -> None:
         """The next pages may show that this answer is a wall. With no download left, none will."""
@@ -67,7 +68,10 @@ class Probes:
         site = site_of(key)
         if self._spent[site] >= _PROBES_FOR_A_SITE or not self._is_open(key):
             return
-        for other in self._witnesses(key):
+        witnesses = self._witnesses(key)
+        if not witnesses:  # nor will there be for the next page
+            self._spent[site] = _PROBES_FOR_A_SITE
+        for other in witnesses:
             if self._is_open(key) and self._crawler.engine and self._crawler.engine.running:
                 self._spent[site] += 1
                 await self._probe(other)
@@ -87,7 +91,7 @@ class Probes:
         walls = self._decision.walls
         return walls.is_suspect(key) and not walls.met_by(key)
 
-    def _witnesses(self, key: str) -> Iterator[str]:
+    def _witnesses(self, key: str) -> list[str]:
         """Those with the most similar URLs, since a wall may stand before one section alone."""
         memory, answers, site = self._memory, self._decision.night.answers, site_of(key)
         unseen = (
@@ -106,14 +110,14 @@ class Probes:
             reading = memory.reading(other)
             return bool(own and reading and are_alike(own, reading))
 
-        yield from sorted(neighbours, key=is_variant)[:_PROBES_FOR_A_PAGE]
+        return sorted(neighbours, key=is_variant)[:_PROBES_FOR_A_PAGE]
 
     async def _probe(self, key: str) -> None:
         if key in self._asked:
             return
         self._asked.add(key)
         withheld, url = self._decision.night.withheld, self._memory.pages[key].url
-        model = self._models.get(site_of(key)) or Request(url, NO_CALLBACK)
+        model = self._models.get(_origin(url)) or Request(url, NO_CALLBACK)
         assert self._crawler.engine is not None
         try:
             request = model.replace(url=url, meta=model.meta | {PROBE: True})
@@ -126,6 +130,11 @@ class Probes:
             return
         reading = await self._read(response) if response.status == 200 else None
         self._decision.note_probe(key, url_key(response.url), response.status, reading)
+
+
+def _origin(url: str) -> tuple[str, str]:
+    parts = urlsplit(url)
+    return parts.scheme, parts.netloc
 
 
 def _shared_start(one: str, other: str) -> int:

@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from scrapy import Request
 from scrapy.http import HtmlResponse, Response, TextResponse
-from scrapy.http.request import NO_CALLBACK
 from scrapy.utils.gz import gunzip, gzip_magic_number
 
 from ...history import readings
@@ -14,7 +13,7 @@ from ...history.night import key_for
 from ...history.readings import Reading
 from ...history.sign_in import is_sign_in_page
 from ...mirror.documents import digest
-from ..pages import is_opted_out, is_page, media_type_of
+from ..pages import is_opted_out, is_page, is_spiders, media_type_of
 
 # Keys of a request's meta.
 PROBE = "boilerstrip_probe"
@@ -33,9 +32,7 @@ def key_of(request: Request) -> str:
 
 
 def is_for_page(request: Request) -> bool:
-    """Requests with NO_CALLBACK are Scrapy's own: robots.txt, and the media pipelines'."""
-    is_spiders = request.callback is not NO_CALLBACK
-    return is_spiders and request.method == "GET" and not is_opted_out(request)
+    return is_spiders(request) and request.method == "GET" and not is_opted_out(request)
 
 
 def is_probe(request: Request) -> bool:

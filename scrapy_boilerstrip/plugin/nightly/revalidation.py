@@ -123,13 +123,16 @@ def _stored_form(headers: Headers, sent: Headers) -> dict[str, Any] | None:
     has_validator = any(headers.get(name) for name in _VALIDATORS)
     if not has_validator or "no-store" in directives or "*" in _tokens(headers, "Vary"):
         return None
+    is_basic = (sent.get("Authorization") or b"").lower().startswith(b"basic")
+    if is_basic and "authorization" in _tokens(headers, "Vary"):
+        return None  # its checksum would confirm a guess of the password
     kept = _without(headers, (*_OF_TRANSFER, *_SECRETS))
     texts = {_text(name): list(map(_text, values)) for name, values in kept.items()}
     return {"headers": texts, "variant": _variant(headers, sent)}
 
 
 def _variant(headers: Headers, sent: Headers) -> str:
-    """A checksum of the request's headers that `Vary` names: too short to give a login away."""
+    """A checksum of the request's headers that `Vary` names, since they may be a login."""
     names = sorted(set(_tokens(headers, "Vary")) - {"accept-encoding"})
     values = [(name, sent.getlist(name)) for name in names if name in sent]
     return f"{crc32(repr(values).encode()):08x}" if values else ""
