@@ -180,6 +180,12 @@ def test_a_part_of_a_sitemap_index_that_fails_removes_nothing(nights, fault):
     night.pages |= {path: as_xml(sitemap(url, paths)) for path, paths in parts.items()}
     night.pages["/index.xml"] = as_xml(index)
     assert sorted(assert_nothing_is_lost(night, {"/two": fault})[0]) == DEEP
+    # On a night without one sound page, not even a well-formed sitemap is believed.
+    one, night.pages["/two"] = night.pages["/one"], as_xml(sitemap(url, []))
+    night.pages["/one"] = fault
+    night.run("--prune")
+    night.pages |= {"/one": one, "/two": fault}
+    assert (night.run("--prune"), len(night.files())) == ({}, 8)
 
 
 def test_an_expired_login_that_hides_the_links_removes_nothing(nights):

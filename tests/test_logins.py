@@ -127,7 +127,7 @@ def test_a_cookies_txt_is_obeyed(serve, run, tmp_path, host):
         (host, "/", "TRUE", 0, "secure"),
         ("example.org", "/", "FALSE", 0, "foreign"),
     ]
-    text = "".join("{}\tFALSE\t{}\t{}\t{}\t{}\t1\r\n".format(*row) for row in rows)
+    text = "".join("{}\tFALSE\t{}\t{}\t{}\t{}\t1\t\r\n".format(*row) for row in rows)
     (tmp_path / "cookies.txt").write_text(text, encoding="utf-8-sig")
     server = serve(linked_site(2))
     run(server.url.replace("127.0.0.1", host), "--cookie-file", "cookies.txt")

@@ -56,9 +56,12 @@ def _pairs(header: str) -> list[tuple[str, str | None]]:
 
 def _cookie_of(line: str) -> Cookie:
     """`MozillaCookieJar` reads only whole files, and these lines may come from the environment."""
-    values = line.removeprefix(HTTP_ONLY).split("\t")
-    column = dict(zip(_COLUMNS, map(str.strip, [*values, ""]), strict=False))
-    if len(values) not in (6, 7) or not re.fullmatch(r"(-?\d+(\.\d*)?)?", column["expiry"]):
+    values = [value.strip() for value in line.removeprefix(HTTP_ONLY).rstrip().split("\t")]
+    if len(values) == len(_COLUMNS) - 1:
+        values.append("")  # a cookie may have no value
+    column = dict(zip(_COLUMNS, values, strict=False))
+    is_whole = len(values) == len(_COLUMNS) and all(map(str.isprintable, values))
+    if not (is_whole and re.fullmatch(r"(-?\d+(\.\d*)?)?", column["expiry"])):
         raise click.UsageError(
             f"a line of a cookies.txt must have the columns {', '.join(_COLUMNS)}"
         )

@@ -424,7 +424,12 @@ class Decision:
         verdicts = {key: self.verdict(key) for key in (*pages, *self.night.answers)}
         answering = self._answering_sites(verdicts)
         self._discount(verdicts, answering, ending)  # first, since links depend on it
-        paths = Paths(self._past, lambda key: self._links_believed(key, verdicts.get(key)))
+        down = self._site_sizes.keys() - answering
+
+        def believed(key: str) -> Links:
+            return BOTH if site_of(key) in down else self._links_believed(key, verdicts.get(key))
+
+        paths = Paths(self._past, believed)
         starts = self.night.starts | ending.other_starts
         paths.follow(starts)
         reached_before = paths.reached_last_night(starts)
