@@ -8,12 +8,11 @@ Whatever else happens, and whatever nobody has thought of, ends in one that keep
 what only the whole night can show.
 """
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 from functools import cached_property
-from itertools import islice
 from typing import NamedTuple
 
 from ..mirror.names import site_of
@@ -249,7 +248,7 @@ class Decision:
         if now is None or not now.content:
             return None
         if before is None:
-            may_be_notice = now.words < NOTICE_WORDS and site_of(key) in self._site_sizes
+            may_be_notice = now.words < NOTICE_WORDS and site_of(key) in self.listed
             return Suspect(key, None, now) if may_be_notice else None
         if before.kind != HTML:
             return None
@@ -308,7 +307,7 @@ class Decision:
 
     def _stands_in_for_a_page(self, key: str, answer: Answer) -> bool:
         """Where one answer with the wrong text is not taken for an edit, though no wall stands."""
-        known = self._past.known
+        known, site = self._past.known, site_of(key)
         if answer.is_new:  # a page has been sent to a new URL, which has next to no text
             sources = (each for each in self._leading_to(key) if each in known)
             if any(self._is_notice(source, key) for source in sources):
@@ -316,7 +315,7 @@ class Decision:
         elif answer.says_noindex and key in known:
             return True
         is_start = not self.night.starts.isdisjoint(self._leading_to(key))
-        is_all_there_is = not self._samples[site_of(key)] and self._site_sizes[site_of(key)] > 1
+        is_all_there_is = not self._samples[site] and len(self.listed.get(site, ())) > 1
         return is_all_there_is and is_start and self._is_notice(key, key)
 
     def _is_notice(self, key: str, end: str) -> bool:
@@ -393,15 +392,18 @@ class Decision:
     def _sample_beside(self, key: str) -> list[Reading]:
         """Tonight's sound pages are preferred, since they have the site's newest template."""
         site = site_of(key)
-        known = (other for other in self._past.known if site_of(other) == site)
-        keys = self._samples[site] or list(islice(known, _TEMPLATE_SAMPLE))
+        keys = self._samples[site] or self.listed.get(site, [])[:_TEMPLATE_SAMPLE]
         found = (self._past.reading(other) for other in keys if other != key)
         return [reading for reading in found if reading and reading.marks]
 
     @cached_property
-    def _site_sizes(self) -> Counter[str]:
-        """In listed pages, before tonight."""
-        return Counter(site_of(key) for key, page in self._past.known.items() if page.is_listed)
+    def listed(self) -> dict[str, list[str]]:
+        """The pages that were listed before tonight, by site."""
+        by_site: dict[str, list[str]] = {}
+        for key, page in self._past.known.items():
+            if page.is_listed:
+                by_site.setdefault(site_of(key), []).append(key)
+        return by_site
 
     def _end_of(self, key: str) -> str:
         passed = set()
@@ -424,7 +426,7 @@ class Decision:
         verdicts = {key: self.verdict(key) for key in (*pages, *self.night.answers)}
         answering = self._answering_sites(verdicts)
         self._discount(verdicts, answering, ending)  # first, since links depend on it
-        down = self._site_sizes.keys() - answering
+        down = self.listed.keys() - answering
 
         def believed(key: str) -> Links:
             return BOTH if site_of(key) in down else self._links_believed(key, verdicts.get(key))
@@ -571,14 +573,11 @@ class Decision:
                     verdicts[key] = Verdict(Finding.DUPLICATE, first)
 
     def _refuse_too_many(self, verdicts: dict[str, Verdict]) -> None:
-        listed = [key for key, page in self._past.known.items() if page.is_listed]
-        going = [key for key in listed if verdicts[key].rule.action is REMOVE]
-        sizes, losses = self._site_sizes, Counter(map(site_of, going))
-        for key in () if self._is_forced else going:
-            site = site_of(key)
-            if sizes[site] > _SMALL_SITE and 2 * losses[site] > sizes[site]:
-                reason = f"refused to remove {losses[site]} of the {sizes[site]} pages of {site}"
-                verdicts[key] = Verdict(Finding.REFUSED, reason)
+        for site, keys in () if self._is_forced else self.listed.items():
+            going = [key for key in keys if verdicts[key].rule.action is REMOVE]
+            if len(keys) > _SMALL_SITE and 2 * len(going) > len(keys):
+                reason = f"refused to remove {len(going)} of the {len(keys)} pages of {site}"
+                verdicts |= dict.fromkeys(going, Verdict(Finding.REFUSED, reason))
 
     def _after(self, key: str, page: Page, verdict: Verdict) -> Page | None:
         """The page as it lives on. A duplicate does so unlisted, in case its owner goes."""

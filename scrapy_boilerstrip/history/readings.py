@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from heapq import nsmallest
+from itertools import islice
 from typing import Self
 from zlib import crc32
 
@@ -19,6 +20,7 @@ _MOST_PHRASES = 128
 _PHRASE_WORDS = 3
 # A template lies around the content, so this many marks are taken from each end of a page.
 _MARKS_AT_EACH_END = 150
+_TAIL = 20_000  # characters, in which the last marks are looked for
 _LONGEST_TITLE = 60
 # No notice, challenge or sign-in page has more words.
 NOTICE_WORDS = 100
@@ -84,8 +86,9 @@ def read(text: str, media_type: str, body: str) -> Reading:
     if media_type != HTML:
         # A list of URLs that is cut short ends in the middle of a line.
         return Reading(kind=media_type, body=body, closing="line" if text.endswith("\n") else "")
-    marks = ["".join(groups).strip() for groups in _MARK.findall(text)]
-    outer = {*marks[:_MARKS_AT_EACH_END], *marks[-_MARKS_AT_EACH_END:]}
+    first = (match.groups("") for match in islice(_MARK.finditer(text), _MARKS_AT_EACH_END))
+    last = _MARK.findall(text[-_TAIL:])[-_MARKS_AT_EACH_END:]
+    outer = {"".join(groups).strip() for groups in (*first, *last)}
     return Reading(body=body, closing=_closing_of(text), marks=_spelled(sorted(map(_hash, outer))))
 
 

@@ -3,6 +3,7 @@
 import logging
 from collections import Counter
 from collections.abc import Awaitable, Callable
+from functools import partial
 from heapq import nlargest
 from itertools import takewhile
 from time import monotonic
@@ -93,17 +94,10 @@ class Probes:
 
     def _witnesses(self, key: str) -> list[str]:
         """Those with the most similar URLs, since a wall may stand before one section alone."""
-        memory, answers, site = self._memory, self._decision.night.answers, site_of(key)
-        unseen = (
-            other
-            for other, page in memory.known.items()
-            if page.is_listed and other not in answers and other not in self._asked
-        )
-        neighbours = nlargest(
-            2 * _PROBES_FOR_A_PAGE,
-            (other for other in unseen if site_of(other) == site),
-            key=lambda other: _shared_start(other, key),
-        )
+        memory, answers = self._memory, self._decision.night.answers
+        pages = self._decision.listed.get(site_of(key), ())
+        unseen = (other for other in pages if other not in answers and other not in self._asked)
+        neighbours = nlargest(2 * _PROBES_FOR_A_PAGE, unseen, key=partial(_shared_start, key))
         own = memory.reading(key)
 
         def is_variant(other: str) -> bool:
