@@ -8,7 +8,8 @@ from scrapy.utils.gz import gunzip, gzip_magic_number
 from scrapy.utils.sitemap import Sitemap
 from w3lib.encoding import html_to_unicode
 
-_LARGEST = 50 * 1024 * 1024  # the protocol's own limit
+from ...plugin.nightly.requests import LARGEST_SITEMAP
+
 _URL = re.compile(r"https?://[^<>]+", re.IGNORECASE)
 _XML_ROOT = re.compile(r"<(?:\w+:)?(?:urlset|sitemapindex)[\s>/]")
 
@@ -21,7 +22,7 @@ class Listed(NamedTuple):
 def sitemap_in(response: Response) -> Listed | None:
     try:
         is_packed = gzip_magic_number(response)
-        body = gunzip(response.body, max_size=_LARGEST) if is_packed else response.body
+        body = gunzip(response.body, max_size=LARGEST_SITEMAP) if is_packed else response.body
         text = html_to_unicode(None, body)[1]
         if _XML_ROOT.search(text[:2000]):
             sitemap = Sitemap(body.lstrip())

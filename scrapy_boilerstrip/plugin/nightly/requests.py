@@ -19,7 +19,7 @@ from ..pages import is_opted_out, is_page, is_spiders, media_type_of
 PROBE = "boilerstrip_probe"
 IMAGE = "boilerstrip_image"
 
-_LARGEST_SITEMAP = 50 * 1024 * 1024  # the protocol's own limit
+LARGEST_SITEMAP = 50 * 1024 * 1024  # the protocol's own limit
 
 
 class Image(NamedTuple):
@@ -58,7 +58,7 @@ def _text_of(response: Response) -> str:
     if not gzip_magic_number(response):
         return response.text if isinstance(response, TextResponse) else _ascii(response.body)
     try:
-        return _ascii(gunzip(response.body, max_size=_LARGEST_SITEMAP))
+        return _ascii(gunzip(response.body, max_size=LARGEST_SITEMAP))
     except (OSError, EOFError, ValueError, zlib.error):
         return ""
 
