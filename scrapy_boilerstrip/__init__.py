@@ -1,14 +1,10 @@
 """Learns a site's boilerplate, strips it from every page, and writes clean Markdown."""
 
+import sys
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from .archive.sites import convert_sites
-from .chunking.chunks import Chunk
-from .content.nodes import ContentNode
-from .content.scorer import Scorer, TextDensityScorer
-from .conversion import convert
-from .errors import (
+from .base.errors import (
     BoilerstripError,
     ClosedError,
     ConversionError,
@@ -22,12 +18,16 @@ from .errors import (
     RemovalsError,
     TooFewPagesError,
 )
+from .base.options import ConvertOptions, LearnOptions
+from .base.removals import Removals
+from .engine.chunking.chunks import Chunk
+from .engine.content.nodes import ContentNode
+from .engine.content.scorer import Scorer, TextDensityScorer
+from .engine.conversion import convert
+from .engine.markdown.converter import MarkdownConverter
+from .engine.page.resources import LinkResource
+from .engine.result import ConvertResult
 from .learning.learner import learn
-from .markdown.converter import MarkdownConverter
-from .options import ConvertOptions, LearnOptions
-from .page.resources import LinkResource
-from .removals import Removals
-from .result import ConvertResult
 from .service.audit import (
     AuditEntry,
     AuditSink,
@@ -37,10 +37,10 @@ from .service.audit import (
     LoggingSink,
     QueueSink,
 )
-from .service.batch import BatchResult
-from .service.interfaces import Extractor, StatsProvider
-from .service.processor import Processor, convert_many
+from .service.batch import BatchResult, convert_many
+from .service.processor import Extractor, Processor, StatsProvider
 from .service.statistics import Statistics
+from .sites.stream import convert_sites
 
 if TYPE_CHECKING:
     from .plugin import Addon, MarkdownItem, markdown_of
@@ -88,6 +88,12 @@ __all__ = [
     "learn",
     "markdown_of",
 ]
+
+# Pickles of earlier releases, as in a paused job, name these modules without their top folder.
+for _name, _module in list(sys.modules.items()):
+    if _name.startswith((f"{__name__}.base.", f"{__name__}.engine.")):
+        sys.modules[f"{__name__}.{_name.split('.', 2)[-1]}"] = _module
+sys.modules[f"{__name__}.metadata.reading"] = sys.modules[f"{__name__}.engine.metadata.weighing"]
 
 
 def __getattr__(name: str) -> Any:

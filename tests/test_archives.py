@@ -14,7 +14,7 @@ from scrapy_boilerstrip import PageError, convert_sites
 
 from .conftest import program
 from .crawling import command
-from .pages import PROMO, article, linked_site
+from .pages import PROMO, article, linked_site, listing
 
 HTML = [("Content-Type", "text/html; charset=utf-8")]
 
@@ -68,6 +68,96 @@ def test_another_template_does_not_cost_the_stored_one(tmp_path):
     contents(range(10, 13), "b")
     after = json.loads(record_file.read_bytes())["cssSelectorsToRemove"]
     assert set(before) < set(after)
+
+
+def listings_then_articles():
+    """One site, whose sample has only the first of its two templates."""
+    pages = [*map(listing, range(10)), *map(article, range(10, 22))]
+    return [(html, f"https://news.example/{n}") for n, html in enumerate(pages)]
+
+
+def test_a_site_is_learned_again_for_pages_that_do_not_fit():
+    has_promo = [PROMO in result.content for _, result in convert_sites(listings_then_articles())]
+    assert has_promo[10:] == [True] * 4 + [False] * 8
+
+
+def test_workers_change_neither_the_results_nor_their_order():
+    pages = [*listings_then_articles(), article("without a URL"), *mixed_pages(14)]
+    alone, helped = (
+        [(url, getattr(result, "content", None)) for url, result in convert_sites(pages, workers=n)]
+        for n in (0, 2)
+    )
+    assert helped == alone
+
+
+def test_text_that_no_encoding_can_hold_stops_nothing():
+    pages = [*mixed_pages(2), ("<p>Tea \udc80</p>", "https://a.example/odd")]
+    results = dict(convert_sites(pages))
+    assert (len(results), results["https://a.example/odd"].content[:3]) == (7, "Tea")
+
+
+def test_a_second_capture_of_a_url_does_not_cost_another_page(tmp_path):
+    captures = [("/a", 1), ("/a", 2), ("/b", 2)]
+    records = (record(f"http://a.example{path}", article(n)) for path, n in captures)
+    (tmp_path / "a.warc").write_bytes(b"".join(records))
+    assert list(converted(tmp_path, "a.warc")[1]) == ["http://a.example/a", "http://a.example/b"]
+
+
+def test_a_site_that_was_forgotten_for_want_of_memory_comes_back(tmp_path):
+    (tmp_path / "a.warc").write_bytes(b"".join(record(url, html) for html, url in mixed_pages(14)))
+    code, pages, _ = converted(tmp_path, "a.warc", "-s", "BOILERSTRIP_CACHE_BYTES=1")
+    assert (code, [PROMO in page for page in pages.values()]) == (0, [False] * 42)
+
+
+def refreshing(target, html="<p>This page has moved.</p>"):
+    return f'<meta http-equiv="refresh" content="0; url={target}">{html}'
+
+
+def test_a_stub_stands_for_the_page_that_it_leads_to(tmp_path):
+    stubs = {
+        "/oldest": refreshing("/older"),
+        "/older": refreshing("/old"),
+        "/old": refreshing("/1"),
+    }
+    pages = {
+        "/0": article(0, '<p>See <a href="/oldest">the first one</a> too.</p>'),
+        "/1": article(1),
+        "/long": refreshing("/1", article(2)),
+    }
+    by_url = {f"https://a.example{path}": html for path, html in (stubs | pages).items()}
+    (tmp_path / "a.warc").write_bytes(b"".join(record(*page) for page in by_url.items()))
+    _, written, err = converted(tmp_path, "a.warc")
+    assert list(written) == [f"https://a.example{path}" for path in pages]
+    assert "3 pages, 3 redirecting" in err
+    command("archive", "a.warc", "-o", "out", cwd=tmp_path)
+    assert "[the first one](1.md)" in (tmp_path / "out/a.example/0.md").read_text()
+    results = dict(convert_sites((html, url) for url, html in by_url.items()))
+    assert results.keys() == by_url.keys()
+
+
+def test_a_stub_that_leads_to_no_page_is_written(tmp_path):
+    targets = {"/get": "/app.zip", "/join": "call://42", "/a": "/b", "/b": "/c", "/c": "/a"}
+    records = (
+        record(f"http://a.example{path}", refreshing(target, f"<p>Notes on {path}</p>"))
+        for path, target in targets.items()
+    )
+    (tmp_path / "a.warc").write_bytes(b"".join(records))
+    code, pages, _ = converted(tmp_path, "a.warc")
+    assert (code, list(pages.values())) == (0, [f"Notes on {path}" for path in targets])
+
+
+def test_each_capture_of_a_stub_has_its_own_target(tmp_path):
+    captures = [("/1", article(1)), ("/a", refreshing("/a.zip", "Notes")), ("/a", refreshing("/1"))]
+    records = (record(f"http://a.example{path}", html) for path, html in captures)
+    (tmp_path / "a.warc").write_bytes(b"".join(records))
+    assert converted(tmp_path, "a.warc")[1]["http://a.example/a"] == "Notes"
+
+
+def test_whole_pages_that_refresh_are_learned_from():
+    pages = [
+        (refreshing("https://b.example/", article(n)), f"https://a.example/{n}") for n in range(6)
+    ]
+    assert [PROMO in result.content for _, result in convert_sites(pages)] == [False] * 6
 
 
 def test_sites_spread_over_files_of_each_kind(tmp_path):

@@ -193,7 +193,8 @@ def test_a_single_page_app_is_rendered_and_a_plain_site_is_not(serve, run, tmp_p
     assert not any("X-Key" in headers for headers in other.headers)
 
 
-def test_images(serve, tmp_path):
+@pytest.mark.parametrize("history", [(), ("-s", "BOILERSTRIP_HISTORY=")], ids=["history", "none"])
+def test_images(serve, tmp_path, history):
     picture = (200, {"Content-Type": "image/png"}, b"\x89PNG small")
     allowed, other = serve({"/a.png": picture}), serve({"/o.png": picture})
     sources = [
@@ -213,7 +214,7 @@ def test_images(serve, tmp_path):
         "/away.png": redirect(f"{other.url}o.png"),
     }
     flags = ("--download-images", "--max-image-bytes", 100, "--image-host", allowed.url)
-    command("crawl", server.url, "-o", tmp_path, *flags, *QUICK)
+    command("crawl", server.url, "-o", tmp_path, *flags, *history, *QUICK)
     page = tmp_path / server.folder / "p1.md"
     targets = [part.partition(")")[0] for part in page.read_text().split("![](")[1:]]
     assert ["://" not in target for target in targets] == [True, False, False, False, True, False]

@@ -11,7 +11,7 @@ from training.probe import feature_probe
 
 from .crawling import ROOT
 
-WEIGHTS = files("scrapy_boilerstrip.content").joinpath("weights.npz")
+WEIGHTS = files("scrapy_boilerstrip.engine.content").joinpath("weights.npz")
 
 
 def test_the_weights_match_the_features():

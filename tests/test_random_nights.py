@@ -5,7 +5,7 @@ import signal
 
 import pytest
 
-from scrapy_boilerstrip.history.decision import KEEP, REMOVE, RULES, TONIGHT, Finding, Rule
+from scrapy_boilerstrip.history.decision import KEEP, REMOVE, TONIGHT, Finding, Rule
 
 from .crawling import QUICK, started_command
 from .nights.checks import run_nights
@@ -39,7 +39,7 @@ def test_the_decision(seed, tmp_path):
     ids=lambda value: getattr(value, "name", ""),
 )
 def test_the_model_catches_what_75004ab_did(finding, old_rule, tmp_path, monkeypatch):
-    monkeypatch.setitem(RULES, finding, old_rule)
+    monkeypatch.setattr(finding, "_value_", old_rule)
     with pytest.raises(AssertionError, match=r"live pages were lost|no whole page|a wall was"):
         for seed in range(100):
             simulate(seed, tmp_path / str(seed))

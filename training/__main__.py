@@ -10,7 +10,7 @@ from . import data, examples, figures, network
 from .probe import feature_probe
 
 MADE_SITES = 1800
-WEIGHTS = Path(__file__).parent.parent / "scrapy_boilerstrip" / "content" / "weights.npz"
+WEIGHTS = Path(__file__).parent.parent / "scrapy_boilerstrip/engine/content" / "weights.npz"
 # Each table with its fold. Forked processes share this without copying it.
 _tables: list[tuple[int | None, examples.Table | None]] = []
 

@@ -8,15 +8,14 @@ import numpy as np
 
 from benchmarks.quality import corpus
 from benchmarks.quality.metric import WORD
-from scrapy_boilerstrip.browser import open_page, show
-from scrapy_boilerstrip.content.measures import Measures
-from scrapy_boilerstrip.content.menus import is_long_menu
-from scrapy_boilerstrip.content.model import BOILERPLATE, COMMENT, CONTENT
-from scrapy_boilerstrip.content.vocabulary import NAMES
-from scrapy_boilerstrip.options import DEEPEST
-from scrapy_boilerstrip.page.page import Page
-from scrapy_boilerstrip.page.source import Source
-from scrapy_boilerstrip.page.tree import BLOCK_TAGS, Verdict
+from scrapy_boilerstrip.base.options import DEEPEST
+from scrapy_boilerstrip.engine.content.measures import Measures
+from scrapy_boilerstrip.engine.content.menus import is_long_menu
+from scrapy_boilerstrip.engine.content.model import BOILERPLATE, COMMENT, CONTENT
+from scrapy_boilerstrip.engine.content.vocabulary import NAMES
+from scrapy_boilerstrip.engine.display import open_page, show
+from scrapy_boilerstrip.engine.page import BLOCK_TAGS, Page, Verdict
+from scrapy_boilerstrip.engine.page.source import Source
 
 # Bylines, captions and the like count neither way in a score. They still get a class, though a
 # weak one, so that the verdict on them does not flip from one sample to the next.

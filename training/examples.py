@@ -10,10 +10,10 @@ import numpy as np
 
 from benchmarks.quality import corpus
 from scrapy_boilerstrip import Removals
-from scrapy_boilerstrip.content.evidence import Evidence
-from scrapy_boilerstrip.content.features import features
-from scrapy_boilerstrip.content.model import BOILERPLATE, CONTENT
-from scrapy_boilerstrip.content.site import SiteKnowledge
+from scrapy_boilerstrip.engine.content.evidence import Evidence
+from scrapy_boilerstrip.engine.content.features import features
+from scrapy_boilerstrip.engine.content.knowledge import SiteKnowledge
+from scrapy_boilerstrip.engine.content.model import BOILERPLATE, CONTENT
 from scrapy_boilerstrip.learning.sample import Sample
 
 from .block_labels import OPTIONAL_WEIGHT, Labelled, labelled, thinned

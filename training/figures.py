@@ -16,9 +16,9 @@ from benchmarks.quality import corpus, replay
 from benchmarks.quality.metric import Score, rendered_words, score
 from benchmarks.quality.tools import SAMPLE, ours
 from scrapy_boilerstrip import ConvertOptions, convert_sites, learn
-from scrapy_boilerstrip.content import model
-from scrapy_boilerstrip.conversion import convert_page
-from scrapy_boilerstrip.review import Review
+from scrapy_boilerstrip.engine.content import model
+from scrapy_boilerstrip.engine.conversion import convert_page
+from scrapy_boilerstrip.output.review import Review
 
 from . import data
 

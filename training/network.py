@@ -3,7 +3,7 @@
 import numpy as np
 from sklearn.neural_network import MLPClassifier
 
-from scrapy_boilerstrip.content.model import FURTHEST
+from scrapy_boilerstrip.engine.content.model import FURTHEST
 
 from .examples import Table
 

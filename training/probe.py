@@ -4,7 +4,7 @@ from zlib import crc32
 
 import numpy as np
 
-from scrapy_boilerstrip.content import measures, vocabulary
+from scrapy_boilerstrip.engine.content import measures, vocabulary
 
 from .examples import joined, of_made_site
 

@@ -1,4 +1,4 @@
-"""The `boilerstrip` command."""
+"""The `boilerstrip` command. It turns flags into options and settings, and prints."""
 
 import io
 import logging
@@ -6,14 +6,12 @@ import sys
 
 import click
 
-from ..errors import BoilerstripError
+from ..base.errors import BoilerstripError, UsageError
 from .archive import archive
+from .convert import convert, learn
 from .crawl import crawl
 from .explain import explain
-from .pages import convert, learn
-from .terminal import OneLineHandler, complain
-
-_INTERRUPTED = 130
+from .terminal import INTERRUPTED, OneLineHandler, complain
 
 
 @click.group(
@@ -39,10 +37,10 @@ def main() -> None:
         complain(error.format_message())
         sys.exit(error.exit_code)
     except click.Abort:
-        sys.exit(_INTERRUPTED)
+        sys.exit(INTERRUPTED)
     except BoilerstripError as error:
         complain(str(error))
-        sys.exit(1)
+        sys.exit(click.UsageError.exit_code if isinstance(error, UsageError) else 1)
     except OSError as error:
         complain(f"{error.filename}: {error.strerror}" if error.filename else str(error))
         sys.exit(1)

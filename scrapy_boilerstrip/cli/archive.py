@@ -1,78 +1,79 @@
 """`boilerstrip archive`: converts the pages of WARC files."""
 
-import json
-import os
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
+from itertools import chain
 from pathlib import Path
-from tempfile import TemporaryFile
-from typing import IO, TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
-from ..archive.sites import SiteStream
-from ..archive.warc import Damage, Found, read_warc
-from ..mirror.documents import Document, content_digest
-from ..mirror.folder import Mirror
-from ..mirror.names import url_key
-from ..result import ConvertResult
-from . import options, outputs
-from .inputs import check_apart
+from ..base.errors import BoilerstripError
+from ..history.database import STORE_FOLDER
+from ..inputs.warc import Damage, Found, read_warc
+from ..output.formats import OutputPage
+from ..output.writers import FileWriter, FolderWriter
+from ..service.statistics import Counts
+from ..sites.policy import SitePolicy
+from ..sites.stream import SiteStream
+from . import flags
+from .paths import HISTORY_FOLDER, check_apart, check_writable, file_format
 from .terminal import complain, counted, say, show_progress
-
-if TYPE_CHECKING:
-    from ..plugin.settings import Config
 
 
 @click.command()
 @click.argument(
     "files", nargs=-1, required=True, type=click.Path(exists=True, dir_okay=False, path_type=Path)
 )
-@options.site_output
-@options.workers
-@options.conversion
-def archive(files: Sequence[Path], output: Path, **flags: Any) -> int:
+@flags.site_output
+@flags.workers
+@flags.conversion
+def archive(files: Sequence[Path], output: Path, **chosen: Any) -> int:
     """Convert the HTML pages of WARC FILES, plain or gzipped, learning each site from its own."""
     from scrapy.settings import Settings
 
     from ..plugin.settings import read_config
 
-    kind = outputs.file_format(output, chunks=bool(flags["chunks"]))
-    outputs.check_writable(output)
+    kind = file_format(output, chunks=bool(chosen["chunks"]))
+    check_writable(output)
     check_apart(str(output), list(map(str, files)))
-    folder_options = {
-        "local_links": not flags.pop("absolute_links"),
-        "llms_full": bool(flags.pop("llms_full")),
-    }
-    changed, metadata = outputs.changed_settings(flags.pop("settings")), flags.pop("metadata")
-    flags["store"] = flags["store"] or (None if kind else output / outputs.HISTORY_FOLDER / "store")
-    config = read_config(Settings(outputs.settings_of(flags, metadata=metadata) | changed))
-    stream = SiteStream(
-        config.options_for,
-        config.learn,
-        config.crawl.sample_size,
-        config.crawl.workers,
-        config.store,
-        config.scorer,
-    )
+    folder_options = flags.folder_options(chosen)
+    changed = flags.changed_settings(chosen.pop("settings"))
+    if not (kind or chosen["store"]):
+        chosen["store"] = output / HISTORY_FOLDER / STORE_FOLDER
+    config = read_config(Settings(flags.as_settings(chosen) | changed))
+    policy = SitePolicy(config.crawl, config.learn, config.convert.removals, Counts())
+    workers = config.crawl.workers
+    stream = SiteStream(policy, config.options_for, workers, config.store, config.scorer)
     counts: Counter[str] = Counter()
+    redirects: dict[str, str] = {}
+    writer: FileWriter | FolderWriter | None = None
     with ExitStack() as stack:
-        writer = _Writer(stack, output, kind, config, folder_options)
-        for url, outcome in stream.convert(_pages(files, config.convert.max_bytes, counts)):
-            if isinstance(outcome, ConvertResult):
-                counts["written" if writer.write(outcome) else "duplicate"] += 1
-            else:
+        for url, outcome, target in stream.convert(_pages(files, config.convert.max_bytes, counts)):
+            if isinstance(outcome, BoilerstripError):
                 counts["failed"] += 1
                 complain(f"{url}: {outcome}")
-            show_progress(f"{counts['written']:,} pages written of {counts['read']:,} read: {url}")
-        writer.finish()
-    written, _ = counts.pop("written", 0), counts.pop("read", 0)
-    say(
-        "".join(
-            [counted(written, "page"), *(f", {n:,} {what}" for what, n in sorted(counts.items()))]
-        )
-    )
+                continue
+            # Nothing is opened before the first page, so a failed run spares an earlier result.
+            if writer is None and kind:
+                output.parent.mkdir(parents=True, exist_ok=True)
+                writer = FileWriter(stack.enter_context(output.open("wb")), kind)
+            elif writer is None:
+                writer = FolderWriter(output, folder_options, with_chunks=config.crawl.chunks)
+            if url and target and writer.seen.has(target):
+                counts["redirecting"] += 1
+                redirects[url] = target
+            else:
+                is_new = writer.write(OutputPage(outcome, config.fields))
+                counts["written" if is_new else "duplicate"] += 1
+            _show_progress(counts)
+    if isinstance(writer, FolderWriter):
+        writer.finish(redirects)
+    written = counts.pop("written", 0)
+    del counts["read"]
+    others = (f"{number:,} {reason}" for reason, number in sorted(counts.items()))
+    say(", ".join([counted(written, "page"), *others]))
     if not written:
         raise click.ClickException("got no page: the files hold no successful HTML response")
     say(f"Written to {output}")
@@ -80,74 +81,17 @@ def archive(files: Sequence[Path], output: Path, **flags: Any) -> int:
 
 
 def _pages(files: Sequence[Path], max_bytes: int, counts: Counter[str]) -> Iterator[Found]:
-    for path in files:
-        try:
-            with path.open("rb") as file:
-                for entry in read_warc(file, max_bytes):
-                    if isinstance(entry, Found):
-                        counts["read"] += 1
-                        show_progress(
-                            f"{counts['written']:,} of {counts['read']:,} pages written: {path}"
-                        )
-                        yield entry
-                    elif isinstance(entry, Damage):
-                        counts["damaged"] += 1
-                        complain(f"{path}: {entry.message}")
-                    else:
-                        counts[entry.reason] += 1
-        except OSError as error:
+    for entry in chain.from_iterable(read_warc(path, max_bytes) for path in files):
+        if isinstance(entry, Found):
+            counts["read"] += 1
+            _show_progress(counts)
+            yield entry
+        elif isinstance(entry, Damage):
             counts["damaged"] += 1
-            complain(f"cannot read {path}: {error.strerror or error}")
+            complain(entry.message)
+        else:
+            counts[entry.reason] += 1
 
 
-class _Writer:
-    """Nothing is opened before the first page, so a failed run spares an earlier result."""
-
-    def __init__(
-        self,
-        stack: ExitStack,
-        output: Path,
-        kind: str | None,
-        config: "Config",
-        folder_options: dict[str, bool],
-    ) -> None:
-        self._stack, self._output, self._kind = stack, output, kind
-        self._config, self._folder_options = config, folder_options
-        self._mirror: Mirror | None = None
-        self._file: IO[bytes] | None = None
-        self._seen: set[str] = set()
-
-    def write(self, result: ConvertResult) -> bool:
-        """False for a page that was written already, under this URL or another."""
-        url, config = result.url or "", self._config
-        keys = {url_key(url), content_digest(url, result.title, result.content)}
-        is_new = self._seen.isdisjoint(keys)
-        self._seen |= keys
-        if self._kind is None:
-            self._mirror = self._mirror or Mirror(
-                self._output, resumes=False, **self._folder_options
-            )
-            self._mirror.add(Document.of(result, config.fields))
-        if is_new and config.crawl.chunks:
-            self._append(config.chunk_lines(result))
-        elif is_new and self._kind == "markdown":
-            self._append(f"{Document.of(result, config.fields).text()}\n")
-        elif is_new and self._kind:
-            line = {name: config.value_of(key, result) for key, name in config.fields.items()}
-            self._append(f"{json.dumps(line, ensure_ascii=False)}\n")
-        return is_new
-
-    def finish(self) -> None:
-        if self._mirror is not None:
-            self._mirror.settle({})
-            if self._file is not None:
-                self._file.seek(0, os.SEEK_SET)
-                self._mirror.add_file("chunks.jsonl", "chunks.jsonl", self._file.read())
-            self._mirror.close()
-
-    def _append(self, text: str) -> None:
-        if self._file is None:
-            self._output.parent.mkdir(parents=True, exist_ok=True)
-            opened: IO[bytes] = self._output.open("wb") if self._kind else TemporaryFile()  # noqa: SIM115
-            self._file = self._stack.enter_context(opened)
-        self._file.write(text.encode(errors="replace"))
+def _show_progress(counts: Counter[str]) -> None:
+    show_progress(f"{counts['written']:,} pages written of {counts['read']:,} read")

@@ -7,6 +7,7 @@ import sys
 
 import click
 
+INTERRUPTED = 130  # the exit code after Ctrl-C
 _CLEAR_LINE = "\r\x1b[K"
 _LOGIN_IN_URL = re.compile(r"(?<=://)[^/\s]*@")
 
@@ -17,6 +18,11 @@ def say(message: str) -> None:
 
 def complain(message: str, kind: str = "error") -> None:
     say(f"boilerstrip: {kind}: {message}")
+
+
+def about(page: str, problem: object) -> str:
+    is_named = str(problem).startswith("cannot read")
+    return str(problem) if is_named else f"{page}: {problem}"
 
 
 def show_progress(message: str) -> None:

@@ -9,9 +9,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from ..mirror.documents import digest
+from ..base.identity import digest
 
-_UNSURE = "?"
+UNSURE = "?"
+_DIGEST_LENGTH = 12
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -26,10 +27,12 @@ class Version:
     may_be_missing: bool = False
 
 
-def chunk_digests(lines: str) -> dict[str, str]:
-    """A chunk's `content_hash` is its page's. With it, any edit would change every chunk."""
+def stored_chunks(lines: str) -> dict[str, Any]:
+    """A page's chunks as JSON Lines, with the digest of each by its id."""
+    # A chunk's `content_hash` is its page's. With it, any edit would change every chunk.
     chunks = (json.loads(line) | {"content_hash": None} for line in lines.split("\n") if line)
-    return {chunk["id"]: digest(json.dumps(chunk).encode())[:12] for chunk in chunks}
+    digests = {chunk["id"]: digest(json.dumps(chunk))[:_DIGEST_LENGTH] for chunk in chunks}
+    return {"lines": lines, "digests": digests}
 
 
 def line_for(told: Version | None, now: Version | None, *, with_chunks: bool) -> dict[str, Any]:
@@ -49,18 +52,11 @@ def either(told: Version | None, now: Version | None) -> Version:
     page = now or told
     assert page is not None
     had, has = told.chunks if told else {}, now.chunks if now else {}
-    chunks = {
-        name: had[name] if had.get(name) == has.get(name) else _UNSURE for name in {**had, **has}
-    }
+    chunks = dict.fromkeys([*had, *has], UNSURE) | dict(had.items() & has.items())
     if told is None or now is None:
         return replace(page, chunks=chunks, may_be_missing=True)
-    content = now.content if _is_same(told, now) else _UNSURE
+    content = now.content if _is_same(told, now) else UNSURE
     return replace(now, content=content, chunks=chunks, may_be_missing=told.may_be_missing)
-
-
-def unsure(told: Version) -> Version:
-    """For a page whose file is about to change before any report says so."""
-    return replace(told, content=_UNSURE)
 
 
 def _status(told: Version | None, now: Version | None) -> str:

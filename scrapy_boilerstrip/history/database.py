@@ -10,14 +10,17 @@ import zlib
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
-from ..errors import BoilerstripError, OptionError
+from ..base.errors import BoilerstripError, OptionError
 
 logger = logging.getLogger(__name__)
 
+_Value = TypeVar("_Value")
+
 FORMAT_VERSION = 2
-_NAME = "history.sqlite"
+STORE_FOLDER = "store"  # beside the file, unless the user names another store
+FILE_NAME = "history.sqlite"
 _SET_UP = """
 PRAGMA journal_mode = WAL;
 PRAGMA synchronous = NORMAL;
@@ -39,7 +42,7 @@ class Database:
         self.has_failed = False
         try:
             folder.mkdir(parents=True, exist_ok=True)
-            self._open_or_replace(folder / _NAME)
+            self._open_or_replace(folder / FILE_NAME)
             version = self._db.execute("PRAGMA user_version").fetchone()[0]
         except (OSError, sqlite3.Error) as error:
             cause = "another crawl is using it" if "locked" in str(error) else error
@@ -52,22 +55,19 @@ class Database:
                 upgrade(self)
             self.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
 
-    @staticmethod
-    def exists_in(folder: Path) -> bool:
-        return (folder / _NAME).exists()
+    def get(self, kind: str, key: str) -> Any:
+        return self.load(kind, key, lambda value: value)
 
-    def get(self, kind: str, key: str, build: Callable[[Any], Any] | None = None) -> Any:
+    def load(self, kind: str, key: str, build: Callable[[Any], _Value]) -> _Value | None:
         """None if it is missing, or if `build` cannot make sense of it."""
         with self._noting_damage(kind, key):
-            data = self.get_bytes(kind, key)
-            if data is not None:
-                return build(json.loads(data)) if build else json.loads(data)
+            if (data := self.get_bytes(kind, key)) is not None:
+                return build(json.loads(data))
         return None
 
     def get_bytes(self, kind: str, key: str) -> bytes | None:
-        for (value,) in self.execute(
-            "SELECT value FROM data WHERE kind = ? AND key = ?", kind, key
-        ):
+        query = "SELECT value FROM data WHERE kind = ? AND key = ?"
+        for (value,) in self.execute(query, kind, key):
             with self._noting_damage(kind, key):
                 return zlib.decompress(value)
         return None
@@ -78,7 +78,7 @@ class Database:
             self.execute("DELETE FROM data WHERE kind = ? AND key = ?", kind, key)
             return
         data = value if isinstance(value, bytes) else json.dumps(value).encode()
-        self.execute("REPLACE INTO data VALUES (?, ?, ?)", kind, key, zlib.compress(data, 1))
+        self.execute("REPLACE INTO data VALUES (?, ?, ?)", kind, key, zlib.compress(data, level=1))
 
     def move(self, kind: str, key: str, new_kind: str) -> None:
         query = "UPDATE OR REPLACE data SET kind = ? WHERE kind = ? AND key = ?"
@@ -130,7 +130,7 @@ class Database:
             if error.sqlite_errorcode not in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
                 raise
             self.close()
-            aside = path.replace(path.with_name(f"{_NAME}.damaged"))
+            aside = path.replace(path.with_name(f"{FILE_NAME}.damaged"))
             self._count("history/damaged")
             logger.warning("The history is damaged, so a new one is begun. The old is %s", aside)
             self._open(path)

@@ -1,7 +1,7 @@
 """Decides, without I/O, what becomes of each page after a night.
 
 A page is removed only on evidence about that page, from a site that is answering normally.
-Each URL gets one `Finding`, and `RULES` says what follows from it. Only five findings remove.
+Each URL gets one `Finding`, whose `Rule` says what follows from it. Only five findings remove.
 Whatever else happens, and whatever nobody has thought of, ends in one that keeps the page.
 
 `Decision.verdict` has the order in which a URL's own answer is read. `Decision.conclude` adds
@@ -11,47 +11,22 @@ what only the whole night can show.
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
-from enum import Enum, auto
+from enum import Enum
 from functools import cached_property
 from typing import NamedTuple
 
-from ..mirror.names import site_of
+from ..base.identity import is_elsewhere, site_of, without_query
 from . import readings
 from .night import Answer, Ending, Night, Page, Past
-from .paths import Links, Paths, walk
+from .reachability import Links, Paths, walk
 from .readings import HTML, NOTICE_WORDS, Reading
-from .sign_in import is_elsewhere
 from .walls import Suspect, Wall, Walls
 
 Action = Enum("Action", "UPDATE REMOVE KEEP")
 
 
-class Finding(Enum):
-    READ = auto()
-    GONE = auto()
-    MOVED = auto()
-    DUPLICATE = auto()
-    NOINDEX = auto()
-    UNLINKED = auto()
-    FAILED = auto()
-    OTHER_TYPE = auto()
-    CUT_SHORT = auto()
-    EMPTY = auto()
-    UNRECOGNISED = auto()
-    NOTICE = auto()
-    WALL = auto()
-    LEADS_AWAY = auto()
-    NO_ITEM = auto()
-    NOT_REACHED = auto()
-    OUT_OF_SCOPE = auto()
-    NO_WAY_IN = auto()
-    MAYBE_LINKED = auto()
-    STOPPED = auto()
-    SITE_DOWN = auto()
-    REFUSED = auto()
-
-
-class Rule(NamedTuple):
+@dataclass(frozen=True, eq=False)  # or the enum would take findings with equal rules for one
+class Rule:
     action: Action
     links: Links
     error: str = ""  # for the changes; `{}` stands for the verdict's detail
@@ -62,48 +37,40 @@ TONIGHT, BOTH, NONE = Links.TONIGHT, Links.BOTH, Links.NONE
 
 MET_A_WALL = "it met a wall: "
 
+
 # fmt: off
-RULES = {
-    Finding.READ:         Rule(UPDATE, TONIGHT),
+class Finding(Enum):
+    READ         = Rule(UPDATE, TONIGHT)
     # Evidence.
-    Finding.GONE:         Rule(REMOVE, NONE),     # its GET answers 404 or 410
-    Finding.MOVED:        Rule(REMOVE, TONIGHT),  # it redirects to a live page of its site
-    Finding.DUPLICATE:    Rule(REMOVE, TONIGHT),  # it has the content of another live page
-    Finding.NOINDEX:      Rule(REMOVE, TONIGHT),  # it shows its own content, and says noindex
-    Finding.UNLINKED:     Rule(REMOVE, NONE),     # a whole crawl found no path to it
+    GONE         = Rule(REMOVE, NONE)     # its GET answers 404 or 410
+    MOVED        = Rule(REMOVE, TONIGHT)  # it redirects to a live page of its site
+    DUPLICATE    = Rule(REMOVE, TONIGHT)  # it has the content of another live page
+    NOINDEX      = Rule(REMOVE, TONIGHT)  # it shows its own content, and says noindex
+    UNLINKED     = Rule(REMOVE, NONE)     # a whole crawl found no path to it
     # It was not read whole.
-    Finding.FAILED:       Rule(KEEP, BOTH, "{}"),
-    Finding.OTHER_TYPE:   Rule(KEEP, BOTH, "its type has changed to {}"),
-    Finding.CUT_SHORT:    Rule(KEEP, BOTH, "it has lost its closing tag, as if cut short"),
-    Finding.EMPTY:        Rule(KEEP, BOTH, "it came back empty, or as a JavaScript shell"),
-    Finding.UNRECOGNISED: Rule(KEEP, BOTH, "it has lost both its text and its site's template"),
-    Finding.NOTICE:       Rule(KEEP, BOTH, "it shows a notice in place of its own content"),
-    Finding.WALL:         Rule(KEEP, BOTH, MET_A_WALL + "{}"),
+    FAILED       = Rule(KEEP, BOTH, "{}")
+    OTHER_TYPE   = Rule(KEEP, BOTH, "its type has changed to {}")
+    CUT_SHORT    = Rule(KEEP, BOTH, "it has lost its closing tag, as if cut short")
+    EMPTY        = Rule(KEEP, BOTH, "it came back empty, or as a JavaScript shell")
+    UNRECOGNISED = Rule(KEEP, BOTH, "it has lost both its text and its site's template")
+    NOTICE       = Rule(KEEP, BOTH, "it shows a notice in place of its own content")
+    WALL         = Rule(KEEP, BOTH, MET_A_WALL + "{}")
     # Nothing was learned about the page itself.
-    Finding.LEADS_AWAY:   Rule(KEEP, BOTH, "it redirects to {}, which is no page of this crawl"),
-    Finding.NO_ITEM:      Rule(KEEP, TONIGHT, "it was fetched, but gave no item"),
-    Finding.NOT_REACHED:  Rule(KEEP, BOTH, "the crawl did not get to it"),
-    Finding.OUT_OF_SCOPE: Rule(KEEP, BOTH, "it lies outside this crawl"),
-    Finding.NO_WAY_IN:    Rule(KEEP, BOTH, "no link to it is known"),
-    Finding.MAYBE_LINKED: Rule(KEEP, BOTH, "it may lie behind {}, which could not be read"),
+    LEADS_AWAY   = Rule(KEEP, BOTH, "it redirects to {}, which is no page of this crawl")
+    NO_ITEM      = Rule(KEEP, TONIGHT, "it was fetched, but gave no item")
+    NOT_REACHED  = Rule(KEEP, BOTH, "the crawl did not get to it")
+    OUT_OF_SCOPE = Rule(KEEP, BOTH, "it lies outside this crawl")
+    NO_WAY_IN    = Rule(KEEP, BOTH, "no link to it is known")
+    MAYBE_LINKED = Rule(KEEP, BOTH, "it may lie behind {}, which could not be read")
     # There is evidence, but tonight it does not count.
-    Finding.STOPPED:      Rule(KEEP, BOTH, "the crawl ended before its change could be checked"),
-    Finding.SITE_DOWN:    Rule(KEEP, BOTH, "{} is not answering normally"),
-    Finding.REFUSED:      Rule(KEEP, BOTH, "{}"),
-}
+    STOPPED      = Rule(KEEP, BOTH, "the crawl ended before its change could be checked")
+    SITE_DOWN    = Rule(KEEP, BOTH, "{} is not answering normally")
+    REFUSED      = Rule(KEEP, BOTH, "{}")
 # fmt: on
 
 # The server gave an answer, but one that must not pass for the page.
-FALSE_ANSWERS = frozenset(
-    {
-        Finding.OTHER_TYPE,
-        Finding.CUT_SHORT,
-        Finding.EMPTY,
-        Finding.UNRECOGNISED,
-        Finding.NOTICE,
-        Finding.WALL,
-    }
-)
+NEW_LOOKS = (Finding.OTHER_TYPE, Finding.CUT_SHORT, Finding.UNRECOGNISED)
+FALSE_ANSWERS = (*NEW_LOOKS, Finding.EMPTY, Finding.NOTICE, Finding.WALL)
 # On a site of more pages than this, losing over half of them at once is more likely a fault.
 _SMALL_SITE = 20
 _TEMPLATE_SAMPLE = 8  # pages
@@ -118,7 +85,7 @@ class Verdict(NamedTuple):
 
     @property
     def rule(self) -> Rule:
-        return RULES[self.finding]
+        return self.finding.value
 
     @property
     def error(self) -> str:
@@ -154,7 +121,7 @@ class Decision:
         accepts_new_look: bool = False,
     ) -> None:
         self._past = past
-        self._is_forced, self._accepts_new_look = is_forced, accepts_new_look
+        self.is_forced, self._accepts_new_look = is_forced, accepts_new_look
         self.has_login = False
         self.night = night or Night()
         self.walls = Walls(past.walls())
@@ -183,7 +150,8 @@ class Decision:
         self.walls.clear(key)
         if self._end_of(key) in answers:
             # A sign-in page may be fetched once for each page that leads to it.
-            for each in [key] if _is_same_again(earlier, answer) else self._leading_to(key):
+            affected = [key] if _is_same_again(earlier, answer) else self._leading_to(key)
+            for each in affected:
                 self._suspect(each)
         if answer.reading is None or not self._is_sound_on_its_face(key, answer.reading):
             return False
@@ -237,9 +205,8 @@ class Decision:
         else:
             suspect = self._suspect_of_redirect(key, end, before, now)
         if suspect is not None:
-            shows_live_page = (
-                end != key and end in self._past.known and not self._is_notice(end, end)
-            )
+            leads_to_page = end != key and end in self._past.known
+            shows_live_page = leads_to_page and not self._is_notice(end, end)
             self.walls.add(replace(suspect, is_probe=is_probe), shows_live_page=shows_live_page)
 
     def _suspect_in_place(
@@ -267,8 +234,8 @@ class Decision:
         if before is None or before.kind != HTML or led_there_before:
             return None
         if now is None:  # the query of such a place often names the page that led there
-            return Suspect(key, before, now, end.partition("?")[0])
-        return None if readings.are_same_page(before, now) else Suspect(key, before, now, end)
+            return Suspect(key, before, now, without_query(end))
+        return None if readings.have_same_text(before, now) else Suspect(key, before, now, end)
 
     def _is_sound_on_its_face(self, key: str, now: Reading) -> bool:
         """Nothing that the night may yet bring could turn it into a wall over a known page."""
@@ -283,16 +250,15 @@ class Decision:
 
     def verdict(self, key: str) -> Verdict:
         answer, end, wall = self.night.answers.get(key), self._end_of(key), self._wall_at(key)
-        if wall and not self._is_forced:
+        if wall and not self.is_forced:
             return Verdict(Finding.WALL, wall.name)
         if answer is None:
             return Verdict(Finding.NOT_REACHED)
         if self._is_gone(key):
             before = self._before(key)
             was_page = before is None or before.kind == HTML
-            return Verdict(
-                Finding.GONE if was_page else Finding.FAILED, self.night.answers[end].failure
-            )
+            finding = Finding.GONE if was_page else Finding.FAILED
+            return Verdict(finding, self.night.answers[end].failure)
         if answer.failure:
             return Verdict(Finding.FAILED, answer.failure)
         if answer.redirect:
@@ -330,10 +296,10 @@ class Decision:
         return final is not None and final.is_gone and site_of(end) == site_of(key)
 
     def _verdict_on_redirect(self, key: str, end: str) -> Verdict:
-        away = Verdict(Finding.LEADS_AWAY, end.partition("?")[0])
+        away = Verdict(Finding.LEADS_AWAY, without_query(end))
         final = self.night.answers.get(end)
         if site_of(end) != site_of(key) or (final is not None and final.is_unasked):
-            is_accepted = self._is_forced and key in self._past.known
+            is_accepted = self.is_forced and key in self._past.known
             return Verdict(Finding.MOVED, end) if is_accepted else away
         if final is None or final.redirect:
             return away
@@ -353,17 +319,14 @@ class Decision:
         """Why an answer was not read whole, if it was not."""
         if before and now.is_empty and not before.is_empty and before.content != now.content:
             return Verdict(Finding.EMPTY)
-        if self._accepts_new_look or (self._is_forced and self._wall_at(key)):
+        if self._accepts_new_look or (self.is_forced and self._wall_at(key)):
             before = None
         if before and readings.has_other_type(before, now):
             return Verdict(Finding.OTHER_TYPE, now.kind)
-        is_replaced = before is not None and readings.has_lost_text(before, now)
-        if (
-            before
-            and is_replaced
-            and readings.has_lost_template(before, now, self._sample_beside(key))
-        ):
-            return Verdict(Finding.UNRECOGNISED)
+        if before and readings.has_lost_text(before, now):
+            others = self._sample_beside(key)
+            if readings.has_lost_template(before, now, others):
+                return Verdict(Finding.UNRECOGNISED)
         return Verdict(Finding.CUT_SHORT) if readings.is_cut_short(before, now) else None
 
     def _wall_at(self, key: str) -> Wall | None:
@@ -444,7 +407,8 @@ class Decision:
         self._judge_unvisited(verdicts, pages, paths, unexplored, ending)
         self._discount(verdicts, answering, ending)  # again, for the unvisited
         self._find_duplicates(verdicts, pages, answering, ending)
-        self._refuse_too_many(verdicts)
+        if not self.is_forced:
+            self._refuse_too_many(verdicts)
         afterwards = {key: self._after(key, page, verdicts[key]) for key, page in pages.items()}
         living = {key: page for key, page in afterwards.items() if page}
         owners = _give_files(living, verdicts)
@@ -478,7 +442,9 @@ class Decision:
         if not ending.is_whole_site:
             return
         paths.presumed = dict.fromkeys(unexplored, unlinked)
-        for key in unlinked if ending.is_finished else ():
+        if not ending.is_finished:
+            return
+        for key in unlinked:
             if key in self.night.missing:
                 verdicts[key] = Verdict(Finding.GONE, self.night.missing[key])
             elif unexplored:
@@ -490,21 +456,20 @@ class Decision:
         self, verdicts: Mapping[str, Verdict], reached: set[str], reached_before: set[str]
     ) -> list[str]:
         """URLs that have never been read. Any page might lie behind one, as with a renamed hub."""
-        if self._is_forced:
+        if self.is_forced:
             return []
         # A failing link that gets a new token each night is not new for that.
         dropped = (key for key in reached_before - reached if self._past.reading(key) is None)
-        old_paths = {key.partition("?")[0] for key in dropped}
-        new = (key for key in reached if key.partition("?")[0] not in old_paths)
+        old_paths = {without_query(key) for key in dropped}
+        new = (key for key in reached if without_query(key) not in old_paths)
         return sorted(key for key in new if self._is_unexplored(key, verdicts.get(key)))
 
     def _is_unexplored(self, key: str, verdict: Verdict | None) -> bool:
         final = self.night.answers.get(self._end_of(key))
         was_asked = final is not None and not final.is_unasked and not self._sources.get(key)
         is_unread = self._links_believed(key, verdict) is BOTH
-        return (
-            is_unread and (was_asked or key in self._past.known) and self._past.links(key) is None
-        )
+        has_no_known_links = self._past.links(key) is None
+        return is_unread and has_no_known_links and (was_asked or key in self._past.known)
 
     def _links_believed(self, key: str, verdict: Verdict | None) -> Links:
         if verdict is None or key in self.night.faults:
@@ -520,13 +485,13 @@ class Decision:
             # Until the night is over, a page that has lost its text may be the first of a wall.
             if action is UPDATE and ending.is_stopped and self._is_doubted(key):
                 verdicts[key] = Verdict(Finding.STOPPED)
-            elif action is REMOVE and site_of(key) not in answering and not self._is_forced:
+            elif action is REMOVE and site_of(key) not in answering and not self.is_forced:
                 verdicts[key] = Verdict(Finding.SITE_DOWN, site_of(key))
             elif action is REMOVE and key in self._past.known and not self._may_remove(key, ending):
                 verdicts[key] = Verdict(Finding.STOPPED)
 
     def _is_doubted(self, key: str) -> bool:
-        return not self._is_forced and not self.night.answers[key].is_settled
+        return not self.is_forced and not self.night.answers[key].is_settled
 
     def _may_remove(self, key: str, ending: Ending) -> bool:
         return not ending.is_stopped and (ending.is_finished or not self.walls.is_suspect(key))
@@ -573,7 +538,7 @@ class Decision:
                     verdicts[key] = Verdict(Finding.DUPLICATE, first)
 
     def _refuse_too_many(self, verdicts: dict[str, Verdict]) -> None:
-        for site, keys in () if self._is_forced else self.listed.items():
+        for site, keys in self.listed.items():
             going = [key for key in keys if verdicts[key].rule.action is REMOVE]
             if len(keys) > _SMALL_SITE and 2 * len(going) > len(keys):
                 reason = f"refused to remove {len(going)} of the {len(keys)} pages of {site}"

@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import asdict, fields, replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
 
-from ..metadata.clues import Clues
-from ..removals import Removals
-from ..result import METADATA_FIELDS, ConvertResult, basis_of
+from ..base.removals import Removals
+from ..engine.metadata.clues import Clues
+from ..engine.result import METADATA_FIELDS, Basis, ConvertResult, basis_of
 from .database import Database
 from .migration import from_version_1
 from .night import Answer, Night, Page
@@ -27,16 +27,15 @@ class Memory:
     """It is the decision's `Past`."""
 
     def __init__(self, folder: Path, count: Callable[[str], None] = lambda _: None) -> None:
-        self.database = database = Database(folder, from_version_1, count)
+        self.database = Database(folder, from_version_1, count)
         self.removals = lru_cache(maxsize=32)(self._removals)
-        pages = ((key, self._page("page", key)) for key in database.keys("page"))
-        self.pages = {key: page for key, page in pages if page}
+        self.pages = self._pages("page")
         self.known = dict(self.pages)
 
     def begin_night(self, job: str | None) -> Night | None:
         """Gives the night that this job has paused, if there is one."""
         database = self.database
-        paused = database.get("paused", job, _night_from) if job else None
+        paused = database.load("paused", job, _night_from) if job else None
         with database.transaction():
             database.keep_only("paused")
             if paused is None:
@@ -45,8 +44,7 @@ class Memory:
                     links = {*(self.links(key) or ()), *(self.new_links(key) or ())}
                     database.put("links", key, sorted(links))
                 self.drop_unsettled()
-        night: Night | None = paused
-        return night
+        return paused
 
     def pause_night(self, job: str, night: Night) -> None:
         self.database.put("paused", job, asdict(night) | {"starts": sorted(night.starts)})
@@ -62,7 +60,7 @@ class Memory:
             self.pages[key] = page
 
     def reading(self, key: str) -> Reading | None:
-        reading: Reading | None = self.database.get("reading", key, lambda v: Reading(**v))
+        reading = self.database.load("reading", key, lambda v: Reading(**v))
         if reading and reading.kind == UNKNOWN and len(links := self.links(key) or []) == 1:
             # Format version 1 knew a redirect only as a link to its target.
             return self.reading(links[0]) if links[0] in self.known else reading
@@ -75,14 +73,14 @@ class Memory:
         self.database.put("reading", key, vars(reading))
 
     def result(self, key: str) -> ConvertResult | None:
-        result: ConvertResult | None = self.database.get("result", key, _result_from)
-        return result
+        return self.database.load("result", key, _result_from)
 
     def save(self, key: str, entries: Mapping[str, Any], *, is_staged: bool) -> None:
         """Entries by kind. If they are staged, the last good copy stays until `accept`."""
+        prefix = _STAGED if is_staged else ""
         with self.database.transaction():
             for kind, value in entries.items():
-                self.database.put(_STAGED * is_staged + kind, key, value)
+                self.database.put(prefix + kind, key, value)
 
     def accept(self, key: str) -> None:
         with self.database.transaction():
@@ -90,9 +88,7 @@ class Memory:
                 self.database.move(_STAGED + kind, key, kind)
 
     def staged_pages(self) -> dict[str, Page]:
-        kind = f"{_STAGED}page"
-        pages = ((key, self._page(kind, key)) for key in self.database.keys(kind))
-        return {key: page for key, page in pages if page}
+        return self._pages(f"{_STAGED}page")
 
     def drop_unsettled(self) -> None:
         for kind in ("new links", *(_STAGED + kind for kind in _COPY)):
@@ -108,12 +104,10 @@ class Memory:
     # Links and walls.
 
     def links(self, key: str) -> list[str] | None:
-        links: list[str] | None = self.database.get("links", key, list)
-        return links
+        return self.database.load("links", key, list)
 
     def new_links(self, key: str) -> list[str] | None:
-        links: list[str] | None = self.database.get("new links", key, list)
-        return links
+        return self.database.load("new links", key, list)
 
     def add_links(self, key: str, targets: Iterable[str]) -> None:
         seen = self.new_links(key)
@@ -123,18 +117,17 @@ class Memory:
 
     def walls(self) -> dict[str, list[FormerWall]]:
         sites = self.database.keys("walls")
-        return {site: self.database.get("walls", site, _walls_from) or [] for site in sites}
+        return {site: self.database.load("walls", site, _walls_from) or [] for site in sites}
 
     def save_walls(self, site: str, walls: list[FormerWall]) -> None:
         self.database.put("walls", site, [asdict(wall) for wall in walls[:_MOST_WALLS]] or None)
 
-    def _page(self, kind: str, key: str) -> Page | None:
-        page: Page | None = self.database.get(kind, key, lambda stored: Page(**stored))
-        return page
+    def _pages(self, kind: str) -> dict[str, Page]:
+        load = partial(self.database.load, kind, build=lambda stored: Page(**stored))
+        return {key: page for key in self.database.keys(kind) if (page := load(key))}
 
     def _removals(self, digest: str) -> Removals | None:
-        removals: Removals | None = self.database.get("removals", digest, Removals.from_json)
-        return removals
+        return self.database.load("removals", digest, Removals.from_json)
 
 
 def stored_form(result: ConvertResult) -> dict[str, Any]:
@@ -142,19 +135,14 @@ def stored_form(result: ConvertResult) -> dict[str, Any]:
     names = (field.name for field in fields(result) if field.name not in METADATA_FIELDS)
     basis = basis_of(result)
     clues = asdict(basis.clues) | {"constants": sorted(basis.clues.constants)}
-    return {name: getattr(result, name) for name in names} | {
-        "clues": clues,
-        "anchors": basis.anchors,
-    }
+    values = {name: getattr(result, name) for name in names}
+    return values | {"clues": clues, "anchors": basis.anchors}
 
 
 def _result_from(stored: dict[str, Any]) -> ConvertResult:
     clues, anchors = stored.pop("clues"), stored.pop("anchors")
-    result = ConvertResult(**stored)
-    basis = basis_of(result)
-    basis.clues = Clues(**clues | {"constants": frozenset(clues["constants"])})
-    basis.anchors = anchors
-    return result
+    clues["constants"] = frozenset(clues["constants"])
+    return ConvertResult(**stored, _basis=Basis(Clues(**clues), anchors))
 
 
 def _night_from(stored: dict[str, Any]) -> Night:

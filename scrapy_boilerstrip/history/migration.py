@@ -1,9 +1,9 @@
 """Rewrites a history of format version 1, which had a table of pages and no readings."""
 
 from dataclasses import asdict
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from .changes import Version, chunk_digests
+from .changes import Version, stored_chunks
 from .database import Database
 from .night import Page
 from .readings import SITEMAP, UNKNOWN, Reading, is_named_as_sitemap
@@ -54,7 +54,7 @@ def _add_page(database: Database, row: _Row) -> None:
     conversion = {name: getattr(row, name) for name in ("input", "edition", "removals", "size")}
     doubt = database.get("doubt", key) or 0.0
     database.put("conversion", key, conversion | {"content": row.content, "doubt": doubt})
-    chunks = database.get("chunks", key, _with_digests)
+    chunks = database.load("chunks", key, lambda stored: stored_chunks(stored["lines"]))
     database.put("chunks", key, chunks)
     if row.reported:
         digests = chunks["digests"] if chunks and row.reported == row.content else {}
@@ -64,7 +64,3 @@ def _add_page(database: Database, row: _Row) -> None:
     if headers and row.size >= _SHELL_SIZE:
         lists = {name: [value] for name, value in headers.items()}
         database.put("response", key, {"headers": lists, "variant": ""})
-
-
-def _with_digests(chunks: dict[str, Any]) -> dict[str, Any]:
-    return {"lines": chunks["lines"], "digests": chunk_digests(chunks["lines"])}

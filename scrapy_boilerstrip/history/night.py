@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Protocol
 
-from ..mirror.names import url_key
+from ..base.identity import url_key
 from .readings import Reading
 from .walls import FormerWall
 

@@ -8,19 +8,18 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from ..files import write_atomically
-from ..mirror.documents import Document
-from ..mirror.folder import Mirror
-from ..mirror.names import url_key
-from ..result import ConvertResult
+from ..base.files import json_lines, write_atomically
+from ..base.identity import url_key
+from ..engine.result import ConvertResult, digest_of
+from ..output.documents import Document
+from ..output.mirror.folder import Mirror
+from ..output.writers import CHUNKS_FILE
 from . import changes
-from .changes import Version
+from .changes import Version, stored_chunks
 from .decision import Conclusion, Finding
 from .memory import Memory
 from .night import Page, is_of_get
-from .readings import Reading, content_of
-
-_CHUNKS_FILE = "chunks.jsonl"
+from .readings import Reading
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -72,7 +71,8 @@ class Publisher:
             return
         if is_listed and document and self.mirror:
             if known and known.content != page.content and (told := self._told(key)):
-                self._tell(key, changes.unsure(told))
+                # The file is about to change before any report says so.
+                self._tell(key, replace(told, content=changes.UNSURE))
             self.mirror.put(document)
         memory.save_page(key, page)
         if is_listed:
@@ -113,7 +113,7 @@ class Publisher:
         if mirror and self._outputs.has_chunks_file:
             keys = sorted(entry.url for entry in mirror.pages())
             lines = "".join(self._chunks(key)["lines"] for key in keys)
-            mirror.add_file(_CHUNKS_FILE, _CHUNKS_FILE, lines.encode(errors="replace"))
+            mirror.add_file(CHUNKS_FILE, lines)
 
     def report(self, conclusion: Conclusion, errors: Mapping[str, str]) -> Callable[[], None]:
         """Writes the changes. Call the result once the reader is sure to apply them."""
@@ -127,8 +127,7 @@ class Publisher:
                     self._tell(key, changes.either(told, now))
                     sure[key] = now
         if self._outputs.changes:
-            text = "".join(f"{json.dumps(line, ensure_ascii=False)}\n" for line in lines)
-            write_atomically(self._outputs.changes, text.encode(errors="replace"))
+            write_atomically(self._outputs.changes, json_lines(lines))
 
         def confirm() -> None:
             with self._database.transaction():
@@ -172,11 +171,11 @@ class Publisher:
         return {"same_as": other.url if other else verdict.detail}
 
     def _document(self, key: str, page: Page) -> Document | None:
-        document: Document | None = self._database.get("document", key, lambda v: Document(**v))
-        if document and document.content == page.content:
+        document = self._database.load("document", key, lambda v: Document(**v))
+        if document and document.digest == page.content:
             return document
         result = self._memory.result(key)
-        if result and content_of(result) == page.content:
+        if result and digest_of(result) == page.content:
             return Document.of(result, self._outputs.fields)
         return None
 
@@ -191,18 +190,13 @@ class Publisher:
 
     def _chunks_in(self, mirror: Mirror) -> dict[str, dict[str, Any]]:
         by_page = defaultdict(list)
-        for line in mirror.read_file(_CHUNKS_FILE).splitlines():
+        for line in mirror.read_file(CHUNKS_FILE).splitlines():
             with suppress(ValueError, LookupError, TypeError):
                 by_page[url_key(json.loads(line)["page_url"])].append(f"{line.decode()}\n")
         return {key: stored_chunks("".join(lines)) for key, lines in by_page.items()}
 
     def _told(self, key: str) -> Version | None:
-        told: Version | None = self._database.get("told", key, lambda v: Version(**v))
-        return told
+        return self._database.load("told", key, lambda v: Version(**v))
 
     def _tell(self, key: str, version: Version | None) -> None:
         self._database.put("told", key, version and asdict(version))
-
-
-def stored_chunks(lines: str) -> dict[str, Any]:
-    return {"lines": lines, "digests": changes.chunk_digests(lines)}

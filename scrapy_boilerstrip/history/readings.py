@@ -7,11 +7,11 @@ from dataclasses import dataclass, replace
 from heapq import nsmallest
 from itertools import islice
 from typing import Self
-from zlib import crc32
 
-from ..conversion import SHELL_WARNING
-from ..mirror.documents import content_digest
-from ..result import ConvertResult
+from ..base.identity import without_query
+from ..base.removals import fingerprint, spelled
+from ..engine.conversion import SHELL_WARNING
+from ..engine.result import ConvertResult, digest_of
 
 HTML, SITEMAP, UNKNOWN = "HTML", "a sitemap", ""
 
@@ -65,23 +65,19 @@ class Reading:
         is_empty = not result.html or SHELL_WARNING in result.warnings
         title = (result.title or "")[:_LONGEST_TITLE]
         with_text = self.with_text(result.text)
-        return replace(with_text, content=content_of(result), title=title, is_empty=is_empty)
+        return replace(with_text, content=digest_of(result), title=title, is_empty=is_empty)
 
     def with_text(self, text: str) -> Self:
         words = _words_of(text)
         runs = {" ".join(words[start : start + _PHRASE_WORDS]) for start in range(len(words))}
-        lowest = nsmallest(_MOST_PHRASES, set(map(_hash, runs)))
-        return replace(self, words=len(words), phrases=_spelled(lowest))
-
-
-def content_of(result: ConvertResult) -> str:
-    return content_digest(result.url or "", result.title, result.content)
+        lowest = nsmallest(_MOST_PHRASES, set(map(fingerprint, runs)))
+        return replace(self, words=len(words), phrases=spelled(lowest))
 
 
 def read(text: str, media_type: str, body: str) -> Reading:
     """`media_type` is HTML for any kind of HTML, and `body` is the answer's digest."""
-    if root := _SITEMAP_ROOT.search(text[:_ROOT_WITHIN]):
-        is_closed = f"</{root[1]}" in text or text.rstrip().endswith("/>")
+    if root := sitemap_root(text):
+        is_closed = f"</{root}" in text or text.rstrip().endswith("/>")
         return Reading(kind=SITEMAP, body=body, closing="root" if is_closed else "")
     if media_type != HTML:
         # A list of URLs that is cut short ends in the middle of a line.
@@ -89,11 +85,17 @@ def read(text: str, media_type: str, body: str) -> Reading:
     first = (match.groups("") for match in islice(_MARK.finditer(text), _MARKS_AT_EACH_END))
     last = _MARK.findall(text[-_TAIL:])[-_MARKS_AT_EACH_END:]
     outer = {"".join(groups).strip() for groups in (*first, *last)}
-    return Reading(body=body, closing=_closing_of(text), marks=_spelled(sorted(map(_hash, outer))))
+    return Reading(body=body, closing=_closing_of(text), marks=spelled(map(fingerprint, outer)))
+
+
+def sitemap_root(text: str) -> str | None:
+    """The tag that an XML sitemap opens with."""
+    match = _SITEMAP_ROOT.search(text[:_ROOT_WITHIN])
+    return match and match[1]
 
 
 def is_named_as_sitemap(url: str) -> bool:
-    return url.partition("?")[0].lower().endswith((".xml", ".xml.gz"))
+    return without_query(url).lower().endswith((".xml", ".xml.gz"))
 
 
 def has_other_type(before: Reading, now: Reading) -> bool:
@@ -165,7 +167,7 @@ def may_be_one_notice(one: Reading, other: Reading) -> bool:
     return _likeness(one, other) >= (_ALIKE_IF_SHORT if are_short else _ALIKE)
 
 
-def are_same_page(one: Reading, other: Reading) -> bool:
+def have_same_text(one: Reading, other: Reading) -> bool:
     """As a page is before and after a move, with a small edit at most."""
     return _likeness(one, other) >= _SAME_PAGE
 
@@ -199,11 +201,3 @@ def _closing_of(html: str) -> str:
         if html.rfind(f"</{tag}") > html.rfind(f"<{tag}"):
             return tag
     return ""
-
-
-def _hash(text: str) -> int:
-    return crc32(text.encode(errors="replace"))
-
-
-def _spelled(hashes: Sequence[int]) -> str:
-    return " ".join(f"{number:08x}" for number in hashes)

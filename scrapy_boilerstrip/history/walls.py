@@ -1,17 +1,32 @@
 """Finds walls: one answer or one place, which pages that used to differ now have in common."""
 
+import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from itertools import chain, islice
+from urllib.parse import urlsplit
 
-from ..mirror.names import site_of
+from parsel import Selector
+
+from ..base.identity import site_of, without_query
+from ..engine.cleanhtml.plain_text import count_words
 from .readings import NOTICE_WORDS, Reading, are_alike, has_shrunk, may_be_one_notice
-from .sign_in import describe_sign_in
 
 # An answer is compared only with those that share one of its first phrases, and with few of
 # them. That keeps a night linear on a site whose every page is rewritten.
 _INDEXED_PHRASES = 8
 _MOST_COMPARED = 16
+_PASSWORD_FIELD = re.compile(r"""type\s*=\s*["']?password""", re.IGNORECASE)
+_SIGN_IN_URL = re.compile(r"(?<![a-z])(?:user)?(?:log|sign)[-_]?[io]n(?![a-z])", re.IGNORECASE)
+_NAMED_AS_ASIDE = r"\s(sidebar|navbar|modal|dropdown|popup|widget)"
+_ASIDE = (
+    "ancestor::*[not(self::body or self::html)]["
+    "self::nav or self::header or self::footer or self::aside or self::dialog or self::template"
+    r" or @hidden or @aria-hidden = 'true' or re:test(@style, 'display:\s*none', 'i')"
+    f" or re:test(concat(' ', @id, ' ', @class), '{_NAMED_AS_ASIDE}', 'i')]"
+)
+_FIELDS = f"//input[re:test(@type, '^password$', 'i')][not({_ASIDE})]"
+_TEXTS = f"//body//text()[not(ancestor::script or ancestor::style or {_ASIDE})]"
 
 
 @dataclass(frozen=True)
@@ -155,7 +170,23 @@ def _have_converged(one: Suspect, other: Suspect, group_size: int) -> bool:
 
 def _name_of(suspect: Suspect) -> str:
     if suspect.place:
-        return f"a redirect to {suspect.place.partition('?')[0]}"
+        return f"a redirect to {without_query(suspect.place)}"
     if suspect.now and suspect.now.title:
         return f'one answer for several pages, titled "{suspect.now.title}"'
     return f"one answer for several pages, such as {suspect.key}"
+
+
+def is_sign_in_page(html: str, url: str) -> bool:
+    """True if it asks for a password, and false if it only has a login box at its side."""
+    if not _PASSWORD_FIELD.search(html):
+        return False
+    page = Selector(text=html, type="html")
+    is_named_so = bool(_SIGN_IN_URL.search(urlsplit(url).path))
+    if not page.xpath(_FIELDS):
+        return False
+    return is_named_so or count_words(" ".join(page.xpath(_TEXTS).getall())) < NOTICE_WORDS
+
+
+def describe_sign_in(url: str) -> str:
+    """A query may hold a token, and differs for each page that leads here."""
+    return f"the password form at {without_query(url)}"

@@ -4,14 +4,13 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
-from ..content.chances import KEEP
-from ..metadata.clues import collect
-from ..metadata.names import constant_part
-from ..metadata.reading import Metadata
-from ..page.metadata import meta_map
-from ..page.page import Page
-from ..profile import Profile
-from ..removals import fingerprint
+from ..base.profile import Profile
+from ..base.removals import fingerprint
+from ..engine.content.chances import KEEP
+from ..engine.metadata.clues import collect
+from ..engine.metadata.names import constant_part
+from ..engine.metadata.weighing import Metadata
+from ..engine.page import Page
 from .votes import Votes
 
 # Two posts may well be of one day.
@@ -23,7 +22,7 @@ def with_constants(profile: Profile, pages: Sequence[Page], votes: Votes) -> Pro
     for page, ballot in zip(pages, votes.ballots, strict=True):
         blocks = ballot.evidence.page.block_nodes
         content = [blocks[n] for n in (ballot.chances >= KEEP).nonzero()[0][:12].tolist()]
-        metadata = Metadata(collect(page, content), meta_map(page), "", "", None)
+        metadata = Metadata(collect(page, content), page.meta_map(), "", "", None)
         counts.update(set(map(fingerprint, metadata.date_texts())))
     is_telling = votes.sample.size >= _FEWEST_PAGES
     dates = frozenset(

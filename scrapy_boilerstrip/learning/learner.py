@@ -4,17 +4,16 @@ from collections.abc import Callable, Iterable, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
 
-from ..browser import open_page, show
-from ..content.measures import Measures
-from ..content.menus import is_long_menu
-from ..deadline import time_limit
-from ..errors import BoilerstripError, PageError, TooFewPagesError
-from ..gc_pause import gc_paused
-from ..options import LearnOptions, given_or_default
-from ..page.page import Page
-from ..page.source import PageOrPair, pairs, read
-from ..profile import Profile
-from ..removals import Removals, learned_mark
+from ..base.errors import BoilerstripError, PageError, TooFewPagesError
+from ..base.options import LearnOptions, given_or_default
+from ..base.profile import Profile
+from ..base.removals import Removals, learned_mark
+from ..engine.content.measures import Measures
+from ..engine.content.menus import is_long_menu
+from ..engine.display import open_page, show
+from ..engine.limits import gc_paused, time_limit
+from ..engine.page import Page
+from ..engine.page.source import PageOrPair, pairs, read
 from .constants import with_constants
 from .sample import Sample
 from .selectors import SelectorFinder

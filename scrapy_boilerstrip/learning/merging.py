@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..content.site import SiteKnowledge
-from ..profile import SLOT, WHOLE, Profile
-from ..removals import Removals
+from ..base.profile import SLOT, WHOLE, Profile
+from ..base.removals import Removals
+from ..engine.content.knowledge import SiteKnowledge
 from .sample import as_bytes
 
 # A site that keeps changing must not grow without end; past these, the old is forgotten.

@@ -4,8 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from ..page.css import PLAIN_NAME, PLAIN_VALUE, is_edge_of_type
-from ..page.tree import Node
+from ..engine.page import Node
+from ..engine.page.css import PLAIN_NAME, PLAIN_VALUE, is_edge_of_type
 
 _TAG = re.compile(r"[a-z][a-z0-9-]*")
 _ITEM_NAME = re.compile(r"[-_]\d{3,}$")  # `post-123` names an entry, wherever it is listed

@@ -1,17 +1,17 @@
 """Tells from one page whether stored Removals still describe its site."""
 
-from ..browser import open_page, show
-from ..content.chances import SENTENCE
-from ..content.evidence import Evidence
-from ..content.measures import Measures
-from ..content.menus import is_long_menu
-from ..content.site import SiteKnowledge, knowledge_of
-from ..deadline import time_limit
-from ..errors import PageError
-from ..options import LearnOptions
-from ..page.source import PageInput, read
-from ..profile import WHOLE
-from ..removals import Removals
+from ..base.errors import PageError
+from ..base.options import LearnOptions
+from ..base.profile import WHOLE
+from ..base.removals import Removals
+from ..engine.content.chances import SENTENCE
+from ..engine.content.evidence import Evidence
+from ..engine.content.knowledge import SiteKnowledge, knowledge_of
+from ..engine.content.measures import Measures
+from ..engine.content.menus import is_long_menu
+from ..engine.display import open_page, show
+from ..engine.limits import time_limit
+from ..engine.page.source import PageInput, read
 
 # Shares of the sample, and then of the page.
 _NEARLY_ALL = 0.85

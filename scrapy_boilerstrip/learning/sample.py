@@ -8,13 +8,13 @@ from typing import TypeVar
 
 import numpy as np
 
-from ..content.boxes import Array
-from ..content.evidence import Evidence
-from ..content.measures import Measures
-from ..content.site import SiteKnowledge, names_of
-from ..deadline import check_deadline
-from ..profile import SLOT, WHOLE, Profile
-from ..removals import Removals, fingerprint
+from ..base.profile import SLOT, WHOLE, Profile
+from ..base.removals import Removals, fingerprint
+from ..engine.content.boxes import Array
+from ..engine.content.evidence import Evidence
+from ..engine.content.knowledge import SiteKnowledge, names_of
+from ..engine.content.measures import Measures
+from ..engine.limits import check_deadline
 
 _Key = TypeVar("_Key")
 

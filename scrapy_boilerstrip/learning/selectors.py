@@ -4,13 +4,12 @@ from collections import Counter
 from collections.abc import Sequence
 from statistics import fmean
 
-from ..content.boxes import Array
-from ..content.chances import FLOW, KEEP
-from ..deadline import check_deadline
-from ..options import LearnOptions
-from ..page.page import Page
-from ..page.tree import Node
-from ..removals import fingerprint
+from ..base.options import LearnOptions
+from ..base.removals import fingerprint
+from ..engine.content.boxes import Array
+from ..engine.content.chances import FLOW, KEEP
+from ..engine.limits import check_deadline
+from ..engine.page import Node, Page
 from .naming import Namer
 from .votes import Ballot, Votes
 

@@ -4,9 +4,9 @@ from collections import defaultdict
 from html import escape
 from statistics import fmean
 
-from ..content.chances import KEEP
-from ..options import LearnOptions
-from ..page.tree import element_text
+from ..base.options import LearnOptions
+from ..engine.content.chances import KEEP
+from ..engine.page import element_text
 from .votes import Votes
 
 # Repetition alone does not condemn a paragraph, as manuals repeat their cautions too.

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..content import model
-from ..content.boxes import Array
-from ..content.chances import (
+from ..base.profile import SLOT, WHOLE, Profile
+from ..engine.content import model
+from ..engine.content.boxes import Array
+from ..engine.content.chances import (
     KEEP,
     SENTENCE,
     as_chance,
@@ -16,8 +17,7 @@ from ..content.chances import (
     votes_for,
     without_holes,
 )
-from ..content.evidence import Evidence
-from ..profile import SLOT, WHOLE, Profile
+from ..engine.content.evidence import Evidence
 from .sample import Sample, as_bytes
 
 # A region is not even read if no block in it has more than this chance of being content.

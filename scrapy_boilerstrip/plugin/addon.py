@@ -1,4 +1,4 @@
-"""The one line in `settings.py`."""
+"""The add-on, which enables all the components with one line in `settings.py`."""
 
 from scrapy.settings import BaseSettings
 
@@ -15,14 +15,8 @@ _COMPONENTS = (
     ("SPIDER_MIDDLEWARES", HoldMiddleware, 10),
     ("ITEM_PIPELINES", MarkdownPipeline, 1),
 )
-_FEEDS: dict[str, dict[str, type]] = {
-    "FEED_EXPORTERS": {
-        "markdown": MarkdownExporter,
-        "md": MarkdownExporter,
-        "chunks": ChunksExporter,
-    },
-    "FEED_STORAGES": {"mddir": MarkdownFolderStorage},
-}
+EXPORTERS = {"markdown": MarkdownExporter, "md": MarkdownExporter, "chunks": ChunksExporter}
+_STORAGES = {"mddir": MarkdownFolderStorage}
 
 
 class Addon:
@@ -31,5 +25,5 @@ class Addon:
     def update_settings(self, settings: BaseSettings) -> None:
         for name, component, priority in _COMPONENTS:
             settings.setdefault_in_component_priority_dict(name, component, priority)
-        for name, ours in _FEEDS.items():
+        for name, ours in (("FEED_EXPORTERS", EXPORTERS), ("FEED_STORAGES", _STORAGES)):
             settings.set(name, ours | settings.getdict(name), settings.getpriority(name) or 0)

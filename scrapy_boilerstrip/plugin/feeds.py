@@ -1,7 +1,6 @@
-"""The feeds: Markdown in one file or, with `mddir:`, in a file for each page; and chunks."""
+"""Hands Scrapy's items to the writers of `output/`: for one file or, with `mddir:`, a folder."""
 
-from collections.abc import Mapping
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from io import BytesIO
 from pathlib import Path
 from typing import IO, Any, Self
@@ -9,25 +8,118 @@ from typing import IO, Any, Self
 from itemadapter import ItemAdapter
 from scrapy import Spider
 from scrapy.crawler import Crawler
-from scrapy.exporters import BaseItemExporter
+from scrapy.exporters import BaseItemExporter, PythonItemExporter
 
-from ..chunking.chunks import Chunk
-from ..errors import OptionError
-from ..mirror.documents import Document, content_digest
-from ..mirror.folder import Mirror
-from ..mirror.names import url_key
-from ..result import ConvertResult, chunk_lines
-from .extension import BoilerstripExtension, ConvertedPage, folder_of
-from .write_errors import WriteErrors
+from ..base.errors import OptionError
+from ..engine.chunking.chunks import Chunk
+from ..engine.result import ConvertResult
+from ..output.documents import Document
+from ..output.fields import Fields
+from ..output.formats import OutputPage
+from ..output.mirror.folder import FolderOptions, Mirror
+from ..output.writers import FileWriter, WriteErrors
+from ..service.statistics import Counts
+from .extension import BoilerstripExtension
+from .support.folders import folder_of
+from .support.item_sources import ConvertedPage
 
-_FOLDER_OPTIONS = ("local_links", "llms_full")
+_DOCUMENT_FIELDS = ("url", "markdown", "title", "lang", "description", "canonical_url")
+
+
+@dataclass
+class _ItemPage(OutputPage):
+    """The item's own values win, since a pipeline may have changed them."""
+
+    item: Any
+    converted: ConvertedPage | None  # None if the item's page is not known
+    fields_to_export: Any
+
+    def own(self, key: str) -> Any:
+        return ItemAdapter(self.item).get(self.fields.name_of(key))
+
+    def document(self) -> Document:
+        found = {key: self.own(key) for key in _DOCUMENT_FIELDS}
+        own: dict[str, Any] = {key: text for key, text in found.items() if isinstance(text, str)}
+        if self.converted is None:
+            return replace(Document(url="", markdown=""), **own)
+        document = replace(super().document(), aliases=self.converted.aliases)
+        if own.get("url") == document.url:
+            return replace(document, **own)
+        return replace(document, markdown=own.get("markdown", document.markdown))
+
+    def values(self) -> dict[Any, Any]:
+        return PythonItemExporter(fields_to_export=self.fields_to_export).export_item(self.item)
+
+    def chunk_lines(self) -> str:
+        names = Chunk.__annotations__
+        own = [Chunk(*map(chunk.get, names)) for chunk in self.own("chunks") or ()]
+        return self.fields.chunk_lines(self.result, own)
+
+
+class PageExporter(BaseItemExporter):
+    """Writes any of `SITE_FORMATS`, as UTF-8. A subclass names its own in `_format`."""
+
+    _format = "jsonlines"
+    _merges_copies = False  # a spider may mean to have each URL
+
+    def __init__(self, file: IO[bytes], **kwargs: Any) -> None:
+        format_name = kwargs.pop("format", self._format)
+        super().__init__(dont_fail=True, **kwargs)
+        self._writer = FileWriter(file, format_name, merges_copies=self._merges_copies)
+        self._extension: BoilerstripExtension | None = None
+        self._errors = WriteErrors(Counts())
+        self._resumes = False
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler, file: IO[bytes], **kwargs: Any) -> Self:
+        exporter = cls(file, **kwargs)
+        exporter._resumes = bool(crawler.settings.get("JOBDIR"))
+        if extension := crawler.get_extension(BoilerstripExtension):
+            exporter._extension = extension
+            exporter._errors = WriteErrors(extension.counts)
+        return exporter
+
+    def export_item(self, item: Any) -> None:
+        page = self._page_of(item)
+        if self._can_write(page):
+            self._write(page)
+        elif self._extension is not None:
+            self._extension.counts.add("feed/items_without_markdown")
+
+    def _can_write(self, page: _ItemPage) -> bool:
+        return True
+
+    def _write(self, page: _ItemPage) -> None:
+        with self._errors.caught("a feed"):
+            self._writer.write(page)
+
+    def _page_of(self, item: Any) -> _ItemPage:
+        fields = self._extension.config.fields if self._extension else Fields()
+        url = ItemAdapter(item).get(fields.name_of("url"))
+        converted = self._extension.converted_pages.behind(item) if self._extension else None
+        if converted is not None:
+            result = converted.result
+        else:
+            result = ConvertResult(url=url if isinstance(url, str) else None)
+        return _ItemPage(result, fields, item, converted, self.fields_to_export)
+
+
+class ChunksExporter(PageExporter):
+    """JSON Lines, a chunk to a line. A page that several URLs serve is written once."""
+
+    _format = "chunks"
+    _merges_copies = True
+
+    def _can_write(self, page: _ItemPage) -> bool:
+        return self._extension is not None and bool(page.converted or page.own("chunks"))
 
 
 class _Folder(BytesIO):
     """Stands in for a file, to tell the exporter where the folder is."""
 
-    path: Path
-    options: dict[str, bool]
+    def __init__(self, path: Path, feed_options: dict[str, Any]) -> None:
+        self.path = path
+        self.feed_options = feed_options
 
 
 class MarkdownFolderStorage:
@@ -36,135 +128,53 @@ class MarkdownFolderStorage:
         if options.get("format") not in ("markdown", "md") or "postprocessing" in options:
             raise OptionError(f'the feed {uri} needs "format": "markdown", and no postprocessing')
         self._path = folder_of(uri)
-        self._options = {name: bool(options.get(name)) for name in _FOLDER_OPTIONS}
+        self._options = options
 
     def open(self, spider: Spider) -> IO[bytes]:
-        folder = _Folder()
-        folder.path, folder.options = self._path, self._options
-        return folder
+        return _Folder(self._path, self._options)
 
     def store(self, file: IO[bytes]) -> None:
         file.close()
 
 
-class PageExporter(BaseItemExporter):
-    """Finds the page behind an item, and counts what cannot be written."""
-
-    def __init__(self, file: IO[bytes], **kwargs: Any) -> None:
-        super().__init__(dont_fail=True, **kwargs)
-        self._file = file
-        self._extension: BoilerstripExtension | None = None
-        self._resumes = False
-        self._written: set[str] = set()
-        self._errors = WriteErrors(self._count)
-
-    @classmethod
-    def from_crawler(cls, crawler: Crawler, file: IO[bytes], **kwargs: Any) -> Self:
-        exporter = cls(file, **kwargs)
-        exporter._extension = crawler.get_extension(BoilerstripExtension)
-        exporter._resumes = bool(crawler.settings.get("JOBDIR"))
-        return exporter
-
-    def _value(self, item: Any, key: str) -> Any:
-        names = self._extension.config.fields if self._extension else {}
-        return ItemAdapter(item).get(names.get(key, key))
-
-    def _page_of(self, item: Any) -> ConvertedPage | None:
-        pages: Mapping[Any, ConvertedPage] = (
-            self._extension.converted_pages if self._extension else {}
-        )
-        url, markdown = (self._value(item, key) for key in ("url", "markdown"))
-        url = url if isinstance(url, str) else None
-        return (
-            pages.get((url, hash(markdown))) if isinstance(markdown, str) else None
-        ) or pages.get(url)
-
-    def _is_new(self, key: str) -> bool:
-        is_new = key not in self._written
-        self._written.add(key)
-        return is_new
-
-    def _write(self, text: str) -> None:
-        with self._errors.caught("a feed"):
-            self._file.write(text.encode(errors="replace"))
-
-    def _count(self, key: str) -> None:
-        if self._extension is not None:
-            self._extension.counts.add(key)
-
-
 class MarkdownExporter(PageExporter):
-    """Writes each page once, as UTF-8. Items without Markdown are left out."""
+    """Writes each page once. Items without Markdown are left out."""
+
+    _format = "markdown"
 
     def __init__(self, file: IO[bytes], **kwargs: Any) -> None:
-        self._folder_options = {name: kwargs.pop(name, False) for name in _FOLDER_OPTIONS}
         super().__init__(file, **kwargs)
+        self._folder = file if isinstance(file, _Folder) else None
+        self._options = kwargs
         self._mirror: Mirror | None = None
-
-    def export_item(self, item: Any) -> None:
-        document = self._document(item)
-        if document is None:
-            self._count("feed/items_without_markdown")
-        elif isinstance(self._file, _Folder):
-            with self._errors.caught(self._file.path):
-                mirror = self._opened(self._file)
-                if self._extension is None:
-                    mirror.add(document)
-                else:
-                    self._extension.add_to(mirror, document, self._page_of(item))
-        elif self._is_new(url_key(document.url)):
-            self._write(f"{document.text()}\n")
 
     def finish_exporting(self) -> None:
         """With the extension, that closes the folder, once it knows which pages were removed."""
-        if isinstance(self._file, _Folder) and self._extension is None:
-            with self._errors.caught(self._file.path):
-                self._opened(self._file).settle({})
-                self._opened(self._file).close()
+        if self._folder is not None and self._extension is None:
+            with self._errors.caught(self._folder.path):
+                self._opened(self._folder).settle({})
+                self._opened(self._folder).close()
+
+    def _can_write(self, page: _ItemPage) -> bool:
+        markdown = page.own("markdown")
+        if not isinstance(markdown, str):
+            return False
+        # An empty default is still there when the page could not be converted.
+        has_failed = self._extension is not None and not markdown
+        return page.converted is not None or bool(page.result.url and not has_failed)
+
+    def _write(self, page: _ItemPage) -> None:
+        if self._folder is None:
+            return super()._write(page)
+        with self._errors.caught(self._folder.path):
+            mirror = self._opened(self._folder)
+            if self._extension is None:
+                return mirror.add(page.document())
+            return self._extension.folders.add(mirror, page.document(), page.converted)
 
     def _opened(self, folder: _Folder) -> Mirror:
-        if self._mirror is None:
-            options = {
-                name: on or folder.options[name] for name, on in self._folder_options.items()
-            }
-            if self._extension is None:
-                self._mirror = Mirror(folder.path, resumes=self._resumes, **options)
-            else:
-                self._mirror = self._extension.mirror(folder.path, **options)
+        options = FolderOptions.of(folder.feed_options, self._options)
+        if self._extension is not None:
+            return self._extension.folders.mirror(folder.path, options)
+        self._mirror = self._mirror or Mirror(folder.path, options, resumes=self._resumes)
         return self._mirror
-
-    def _document(self, item: Any) -> Document | None:
-        keys = ("url", "markdown", "title", "lang", "description", "canonical_url")
-        values: dict[str, Any] = {k: v for k in keys if isinstance(v := self._value(item, k), str)}
-        if "markdown" not in values:
-            return None
-        if self._extension is None or (page := self._page_of(item)) is None:
-            # An empty default is still there when the page could not be converted.
-            has_failed = self._extension is not None and not values["markdown"]
-            return Document(**values) if values.get("url") and not has_failed else None
-        document = Document.of(page.result, self._extension.config.fields, page.aliases)
-        is_own = values.get("url") == document.url
-        return replace(document, **(values if is_own else {"markdown": values["markdown"]}))
-
-
-class ChunksExporter(PageExporter):
-    """JSON Lines, a chunk to a line. A page that several URLs serve is written once."""
-
-    def export_item(self, item: Any) -> None:
-        page, given = self._page_of(item), self._value(item, "chunks")
-        if self._extension is None or (page is None and not given):
-            self._count("feed/items_without_markdown")
-            return
-        result = page.result if page else ConvertResult(url=self._value(item, "url"))
-        url = result.url or ""
-        if self._is_new(url_key(url)) and self._is_new(
-            content_digest(url, result.title, result.content)
-        ):
-            with self._errors.caught("a feed of chunks"):
-                # An item's own field wins, since a pipeline may have changed it.
-                chunks = (
-                    [Chunk(**{k: c.get(k) for k in Chunk.__annotations__}) for c in given]
-                    if given
-                    else self._extension.config.chunks_of(result)
-                )
-                self._write(chunk_lines(result, chunks))

@@ -1,35 +1,17 @@
 """Puts a page's Markdown and facts into an item of any type."""
 
 import copy
-from collections.abc import Callable, Mapping, MutableMapping
-from dataclasses import asdict, is_dataclass
+from collections.abc import Mapping, MutableMapping
 from dataclasses import fields as dataclass_fields
+from dataclasses import is_dataclass
 from functools import lru_cache
-from operator import attrgetter
 from typing import Any, Self
 
 import scrapy
 from itemadapter import ItemAdapter
 from scrapy.http import TextResponse
 
-from .. import checks
-from ..mirror.documents import OPTIONAL_FIELDS, description_of
-from ..result import ConvertResult
-
-DEFAULT_FIELDS = ("markdown", "url", "title", "lang", "canonical_url")
-SOURCES: dict[str, Callable[[ConvertResult], Any]] = {
-    "markdown": attrgetter("content"),
-    **{name: attrgetter(name) for name in (*DEFAULT_FIELDS[1:], "text", "html", "word_count")},
-    **{name: attrgetter(name) for name in OPTIONAL_FIELDS},
-    "json_ld": lambda result: copy.deepcopy(result.json_ld),
-    "description": description_of,
-    "meta": lambda result: dict(result.meta),
-    "link": lambda result: dict(result.link),
-    "warnings": lambda result: list(result.warnings),
-    "links": lambda result: [asdict(link) for link in result.links],
-    "images": lambda result: [asdict(image) for image in result.images],
-}
-FIELDS = (*SOURCES, "chunks")  # those need the sizes in the settings too
+from ..base import checks
 
 
 class MarkdownItem(scrapy.Item):

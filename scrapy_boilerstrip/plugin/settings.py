@@ -3,7 +3,8 @@
 import json
 import os
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, fields, replace
 from difflib import get_close_matches
 from pathlib import Path
@@ -11,59 +12,37 @@ from typing import Any
 
 from scrapy.settings import BaseSettings
 
-from .. import checks
-from ..chunking.chunks import Chunk
-from ..content.scorer import Scorer
-from ..errors import BoilerstripError, OptionError
-from ..options import ConvertOptions, LearnOptions
-from ..removals import Removals, read_removals
-from ..result import ConvertResult, chunk_lines
+from ..base import checks
+from ..base.errors import BoilerstripError, OptionError
+from ..base.options import SELECTOR_OPTIONS, ConvertOptions, LearnOptions
+from ..base.removals import Removals, read_removals
+from ..engine.content.scorer import Scorer
+from ..history.database import STORE_FOLDER
+from ..output.fields import DEFAULT_FIELDS, FIELDS, Fields
 from ..service.audit import AuditSink, JsonLinesSink, LoggingSink
-from .items import DEFAULT_FIELDS, FIELDS, SOURCES
+from ..sites.site import SiteOptions
 
 _PREFIX = "BOILERSTRIP_"
-_MIB = 1024 * 1024
+# How alike a name must be to a setting's, to count as a typo of it, and to be suggested.
+_TYPO = 0.9
+_WORTH_A_HINT = 0.8
+_TRUTHS = {"true": True, "1": True, "false": False, "0": False}
 
 
 @dataclass(frozen=True, kw_only=True)
-class CrawlOptions:
+class CrawlOptions(SiteOptions):
     enabled: bool = True
-    sample_size: int = 10
-    max_relearns: int = 5
-    hold: bool = True
-    hold_bytes: int = 32 * _MIB
-    hold_seconds: float = 30.0
-    sample_bytes: int = 32 * _MIB
-    cache_bytes: int = 48 * _MIB
     workers: int = 0
     explain_pages: int = 3
     chunks: bool = False
-    chunk_size: int = 1500
-    chunk_overlap: int = 0
     whole_site: bool = False
     prune: bool = False
     force_removal: bool = False
-    relearn: bool = False
 
     def __post_init__(self) -> None:
-        for name in (
-            "enabled",
-            "hold",
-            "chunks",
-            "whole_site",
-            "prune",
-            "force_removal",
-            "relearn",
-        ):
-            checks.flag(name, getattr(self, name))
-        checks.whole_number("chunk_size", self.chunk_size, 1)
-        checks.whole_number("chunk_overlap", self.chunk_overlap, 0, self.chunk_size - 1)
-        checks.whole_number("sample_size", self.sample_size, 2)
-        checks.seconds("hold_seconds", self.hold_seconds)
-        for name in ("max_relearns", "workers", "explain_pages", "hold_bytes"):
-            checks.whole_number(name, getattr(self, name), 0)
-        for name in ("sample_bytes", "cache_bytes"):
-            checks.whole_number(name, getattr(self, name), 1)
+        super().__post_init__()
+        checks.whole_number("workers", self.workers, 0)
+        checks.whole_number("explain_pages", self.explain_pages, 0)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -72,7 +51,7 @@ class Config:
     learn: LearnOptions
     convert: ConvertOptions
     selectors_by_domain: Mapping[str, Mapping[str, tuple[str, ...]]]  # by option first
-    fields: Mapping[str, str]
+    fields: Fields
     item_classes: tuple[type, ...]
     scorer: Scorer | None
     audit_sink: AuditSink | None
@@ -82,47 +61,24 @@ class Config:
     changes: Path | None
     review: Path | None
     reviews: bool  # the command ranks the pages for its summary, even without a file
-    chunk_measure: Callable[[str], int]
     has_chunks: bool  # in a field, in a feed or in the history
 
     def options_for(self, site: str) -> ConvertOptions:
         """With the selectors of the site itself, else of its host or the nearest domain above."""
-        labels = site.rpartition(":")[0].split(".") if ":" in site else site.split(".")
-        names = [*(".".join(labels[start:]) for start in reversed(range(len(labels)))), site]
-        by_option = self.selectors_by_domain.items()
-        changes: dict[str, Any] = {
-            o: found[n] for o, found in by_option for n in names if n in found
-        }
+        host = site.rpartition(":")[0] or site
+        labels = host.split(".")
+        domains = [site, *(".".join(labels[start:]) for start in range(len(labels)))]
+        changes: dict[str, Any] = {}
+        for option, by_domain in self.selectors_by_domain.items():
+            if domain := next(filter(by_domain.__contains__, domains), None):
+                changes[option] = by_domain[domain]
         return replace(self.convert, **changes) if changes else self.convert
 
-    def value_of(self, field: str, result: ConvertResult) -> Any:
-        if field == "chunks":
-            return [vars(chunk).copy() for chunk in self.chunks_of(result)]
-        return SOURCES[field](result)
 
-    def chunks_of(self, result: ConvertResult) -> list[Chunk]:
-        crawl = self.crawl
-        return result.chunks(crawl.chunk_size, size=self.chunk_measure, overlap=crawl.chunk_overlap)
-
-    def chunk_lines(self, result: ConvertResult) -> str:
-        return chunk_lines(result, self.chunks_of(result))
-
-
-_DEFAULTS = {
-    f.name: f.default for kind in (CrawlOptions, LearnOptions, ConvertOptions) for f in fields(kind)
-}
+_KINDS = (CrawlOptions, LearnOptions, ConvertOptions, Fields)
+_DEFAULTS = {f.name: f.default for kind in _KINDS for f in fields(kind) if f.name != "names"}
 _PATHS = ("explain_dir", "history", "changes", "review")
-_BY_DOMAIN = ("content_selectors", "css_selectors_to_remove", "css_selectors_to_keep")
-_NAMES = {
-    *_DEFAULTS,
-    *_PATHS,
-    "fields",
-    "item_classes",
-    "scorer",
-    "audit_sink",
-    "store",
-    "chunk_measure",
-}
+_NAMES = {*_DEFAULTS, *_PATHS, "fields", "item_classes", "scorer", "audit_sink", "store"}
 _LISTS = {"boilerplate_patterns", "item_classes", *(n for n, v in _DEFAULTS.items() if v == ())}
 
 
@@ -145,9 +101,10 @@ def _given(settings: BaseSettings) -> dict[str, Any]:
         if setting in known:
             given[known[setting]] = _from_text(known[setting], settings[setting])
             continue
-        close = get_close_matches(setting.upper(), known, 1, cutoff=0.9)
-        if setting.upper().startswith(_PREFIX) or (close and setting.upper().startswith("BO")):
-            close = get_close_matches(setting.upper(), known, 1, cutoff=0.8)
+        name = setting.upper()
+        is_typo = name.startswith("BO") and get_close_matches(name, known, cutoff=_TYPO)
+        if name.startswith(_PREFIX) or is_typo:
+            close = get_close_matches(name, known, cutoff=_WORTH_A_HINT)
             hint = f": did you mean {close[0]}?" if close else ""
             raise OptionError(f"{setting} is not a setting{hint}")
     return given
@@ -159,76 +116,73 @@ def _from_text(name: str, value: Any) -> Any:
     if isinstance(value, BaseSettings):
         return value.copy_to_dict()
     if isinstance(default, bool) and isinstance(value, int | str):
-        return {"true": True, "1": True, "false": False, "0": False}.get(str(value).lower(), value)
-    if isinstance(value, str) and (
-        name in _LISTS or name == "fields" or isinstance(default, int | float)
-    ):
-        try:
-            parsed = json.loads(value)
-        except ValueError:
-            parsed = value
-        if name in _LISTS and not isinstance(parsed, list | dict | None):
-            return [part.strip() for part in value.split(",") if part.strip()]
-        return parsed
-    return value
+        return _TRUTHS.get(str(value).lower(), value)
+    takes_json = name in _LISTS or name == "fields" or isinstance(default, int | float)
+    if not (takes_json and isinstance(value, str)):
+        return value
+    parsed = value
+    with suppress(ValueError):
+        parsed = json.loads(value)
+    if name in _LISTS and not isinstance(parsed, list | dict | None):
+        return [part.strip() for part in value.split(",") if part.strip()]
+    return parsed
 
 
 def _config(given: dict[str, Any], settings: BaseSettings) -> Config:
-    by_domain = {
-        name: _by_domain(name, given.pop(name))
-        for name in _BY_DOMAIN
-        if isinstance(given.get(name), Mapping)
-    }
+    keyed = [name for name in SELECTOR_OPTIONS if isinstance(given.get(name), Mapping)]
+    by_domain = {name: _by_domain(name, given.pop(name)) for name in keyed}
     if isinstance(given.get("removals"), str | os.PathLike):
         given["removals"] = _removals(Path(given["removals"]))
-    crawl, learn, convert = (
-        {f.name: given[f.name] for f in fields(kind) if f.name in given}
-        for kind in (CrawlOptions, LearnOptions, ConvertOptions)
-    )
+    given["names"] = _field_names(given.get("fields") or {})
+    given["chunk_measure"] = _function("chunk_measure", given.get("chunk_measure") or len)
+    crawl, learn, convert, chosen_fields = (_made(kind, given) for kind in _KINDS)
     reviews = bool(given.get("review"))
     if given.get("review") is True:
         del given["review"]
-    paths = {n: Path(p).expanduser() if (p := _place(n, given.get(n))) else None for n in _PATHS}
+    paths = {name: _path(name, given.get(name)) for name in _PATHS}
     for name in ("changes", "prune"):
         if given.get(name) and not paths["history"]:
-            raise OptionError(
-                f"{name} needs BOILERSTRIP_HISTORY, the folder that remembers the pages"
-            )
-    job_folder, names = settings.get("JOBDIR"), _fields(given.get("fields") or {})
-    store = (
-        paths["history"] / "store"
-        if paths["history"]
-        else job_folder and Path(job_folder, "boilerstrip")
-    )
+            message = f"{name} needs BOILERSTRIP_HISTORY, the folder that remembers the pages"
+            raise OptionError(message)
+    store = given.get("store") or _default_store(paths["history"], settings.get("JOBDIR"))
     formats = {feed.get("format") for feed in settings.getdict("FEEDS").values()}
     return Config(
-        crawl=CrawlOptions(**crawl),
-        learn=LearnOptions(**learn),
-        convert=ConvertOptions(**convert),
+        crawl=crawl,
+        learn=learn,
+        convert=convert,
         selectors_by_domain=by_domain,
-        fields=names,
+        fields=chosen_fields,
         item_classes=_item_classes(given.get("item_classes") or ()),
         scorer=_instance("scorer", given.get("scorer"), Scorer),
-        store=_place("store", given.get("store") or store),
-        chunk_measure=_function("chunk_measure", given.get("chunk_measure") or len),
-        has_chunks=bool(crawl.get("chunks")) or "chunks" in names or "chunks" in formats,
+        store=_place("store", store),
+        has_chunks=crawl.chunks or "chunks" in given["names"] or "chunks" in formats,
         audit_sink=_audit_sink(given.get("audit_sink")),
         reviews=reviews,
         **paths,
     )
 
 
+def _made(kind: Any, given: dict[str, Any]) -> Any:
+    return kind(**{f.name: given[f.name] for f in fields(kind) if f.name in given})
+
+
+def _default_store(history: Path | None, job: str | None) -> Path | None:
+    if history:
+        return history / STORE_FOLDER
+    return Path(job, "boilerstrip") if job else None
+
+
 def _by_domain(option: str, value: Mapping[Any, Any]) -> dict[str, tuple[str, ...]]:
-    for domain in value:
+    by_domain = {}
+    for domain, selectors in value.items():
         if "/" in str(domain):
             raise checks.refusal(option, "keyed by domain", domain)
-    return {
-        str(d).lower().removeprefix("www."): checks.selectors(option, s) for d, s in value.items()
-    }
+        by_domain[str(domain).lower().removeprefix("www.")] = checks.selectors(option, selectors)
+    return by_domain
 
 
 def _function(name: str, value: Any) -> Any:
-    found = checks.imported(name, value) if isinstance(value, str) else value
+    found = checks.imported(name, value)
     if not callable(found):
         raise checks.refusal(name, "a function or its import path", value)
     return found
@@ -241,13 +195,18 @@ def _removals(path: Path) -> Removals:
         raise error.at("removals") from None
 
 
+def _path(name: str, value: object) -> Path | None:
+    place = _place(name, value)
+    return Path(place).expanduser() if place else None
+
+
 def _place(name: str, value: object) -> str | None:
     if not isinstance(value, str | os.PathLike | None):
         raise OptionError(f"{name} must be a string or a path, not a {type(value).__name__}")
     return str(value) if value else None
 
 
-def _fields(changes: object) -> dict[str, str]:
+def _field_names(changes: object) -> dict[str, str]:
     allowed = f"a mapping from some of {', '.join(FIELDS)} to a field name or None"
     if not isinstance(changes, Mapping) or not all(
         source in FIELDS and isinstance(name, str | None) for source, name in changes.items()
@@ -262,9 +221,9 @@ def _fields(changes: object) -> dict[str, str]:
 
 def _item_classes(value: object) -> tuple[type, ...]:
     if isinstance(value, list | tuple | set):
-        found = [checks.imported("item_classes", c) if isinstance(c, str) else c for c in value]
+        found = [checks.imported("item_classes", entry) for entry in value]
         if all(isinstance(entry, type) for entry in found):
-            return tuple(found)
+            return tuple(found) or (object,)
     raise checks.refusal("item_classes", "a list of classes or their import paths", value)
 
 
@@ -283,7 +242,7 @@ def _instance(name: str, value: Any, protocol: Any) -> Any:
     """From an object, from a class or function that makes one, or from an import path."""
     if value is None or value == "":
         return None
-    found = checks.imported(name, value) if isinstance(value, str) else value
+    found = checks.imported(name, value)
     if isinstance(found, type) or (callable(found) and not isinstance(found, protocol)):
         try:
             found = found()

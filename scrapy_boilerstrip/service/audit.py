@@ -11,9 +11,8 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, Literal, Protocol, TypeAlias, runtime_checkable
 
-from .. import checks
-from ..errors import OptionError
-from ..notices import Event
+from ..base import checks
+from ..base.errors import Event, OptionError
 
 logger = logging.getLogger(__name__)
 

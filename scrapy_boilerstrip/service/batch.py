@@ -1,20 +1,22 @@
 """Runs a function over many pages, in order, with or without worker processes."""
 
-import threading
 from collections import deque
 from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import Future
+from contextlib import closing
 from dataclasses import dataclass, field
 from functools import partial
+from threading import Event
 from typing import TypeAlias
 
-from .. import checks
-from ..errors import BoilerstripError
-from ..page.source import PageInput, PageOrPair, pairs
-from ..result import ConvertResult
-from .workers import WorkerPool
+from ..base import checks
+from ..base.errors import BoilerstripError
+from ..base.options import ConvertOptions, given_or_default
+from ..engine.page.source import PageInput, PageOrPair, pairs
+from ..engine.result import ConvertResult
+from .workers import Runner, runner_for
 
-Convert: TypeAlias = Callable[[PageInput, str | None, WorkerPool | None], ConvertResult]
+Convert: TypeAlias = Callable[[PageInput, str | None, Runner], ConvertResult]
 Outcome: TypeAlias = ConvertResult | BoilerstripError | None  # None: cancelled
 
 # Pages read ahead for each worker, so that one slow page does not leave the others idle.
@@ -42,28 +44,46 @@ class BatchResult:
 
 
 def outcomes(
-    convert: Convert,
-    pages: Iterable[PageOrPair],
-    workers: int,
-    cancel: threading.Event | None = None,
+    convert: Convert, pages: Iterable[PageOrPair], workers: int, cancel: Event | None = None
 ) -> Generator[Outcome, None, None]:
-    checks.whole_number("workers", workers, 0)
     if cancel is not None and not hasattr(cancel, "is_set"):
         raise checks.refusal("cancel", "a threading.Event", cancel)
 
-    def attempt(page: PageInput, url: str | None, pool: WorkerPool | None) -> Outcome:
+    def attempt(page: PageInput, url: str | None) -> Outcome:
+        if cancel is not None and cancel.is_set():
+            return None
         try:
-            return None if cancel is not None and cancel.is_set() else convert(page, url, pool)
+            return convert(page, url, runner)
         except BoilerstripError as error:
             return error
 
-    if not workers:
-        yield from (attempt(page, url, None) for page, url in pairs(pages))
-        return
-    with WorkerPool(workers) as pool:
+    with closing(runner_for(workers)) as runner:
         running: deque[Future[Outcome]] = deque()
         for page, url in pairs(pages):
-            running.append(pool.submit(partial(attempt, page, url, pool)))
+            running.append(runner.submit(partial(attempt, page, url)))
             if len(running) > _AHEAD * workers:
                 yield running.popleft().result()
         yield from (future.result() for future in running)
+
+
+def each_outcome(
+    pages: Iterable[PageOrPair], options: ConvertOptions, workers: int
+) -> Generator[Outcome, None, None]:
+    def convert(page: PageInput, url: str | None, runner: Runner) -> ConvertResult:
+        return runner.convert(page, url, options).result
+
+    return outcomes(convert, pages, workers)
+
+
+def convert_many(
+    pages: Iterable[PageOrPair], options: ConvertOptions | None = None, *, workers: int = 0
+) -> list[ConvertResult]:
+    """Convert pages in order. The first bad one raises, with its position counted from 0."""
+    results = []
+    with closing(each_outcome(pages, given_or_default(options, ConvertOptions), workers)) as done:
+        for position, outcome in enumerate(done):
+            if isinstance(outcome, BoilerstripError):
+                raise outcome.at(f"page {position}") from outcome
+            assert outcome is not None
+            results.append(outcome)
+    return results

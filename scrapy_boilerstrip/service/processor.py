@@ -1,37 +1,65 @@
-"""One configured, thread-safe object over `convert`."""
+"""The Processor: `convert` as a thread-safe object with options, a cache, counts and an audit."""
 
 import threading
-from collections.abc import Generator, Iterable, Iterator
-from contextlib import closing, contextmanager
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from time import perf_counter
-from typing import Self, Unpack
+from typing import Protocol, Self, TypedDict, Unpack, runtime_checkable
 
-from .. import checks
-from ..content.scorer import Scorer
-from ..conversion import Conversion, convert_page
-from ..deadline import time_limit
-from ..errors import BoilerstripError, ClosedError, EncodingError, LimitError, PageTimeoutError
-from ..notices import Event
-from ..options import ConvertOptions, given_or_default
-from ..page.page import Page
-from ..page.resources import LinkResource, resources
-from ..page.source import PageInput, PageOrPair, detach, read, url_of
-from ..result import ConvertResult, basis_of, result_json
-from .audit import AuditEntry, AuditSink, FanOutSink
-from .batch import BatchResult, Outcome, outcomes
-from .cache import ResultCache, cache_key
-from .interfaces import Call
+from ..base import checks
+from ..base.errors import BoilerstripError, ClosedError, Event, Notice, event_of
+from ..base.options import MIB, ConvertOptions, given_or_default
+from ..engine.content.scorer import Scorer
+from ..engine.conversion import Conversion
+from ..engine.limits import time_limit
+from ..engine.page.resources import LinkResource, resources
+from ..engine.page.source import PageInput, PageOrPair, detach, read, url_of
+from ..engine.result import ConvertResult, result_json
+from .audit import AuditEntry, AuditSink, FanOutSink, Level
+from .batch import BatchResult, outcomes
+from .result_cache import ResultCache, cache_key
 from .statistics import Counts, Statistics, StatsCollector
-from .workers import WorkerPool
+from .workers import Runner
 
-_REFUSALS = {
-    PageTimeoutError: Event.TIMEOUT,
-    LimitError: Event.LIMIT,
-    EncodingError: Event.ENCODING,
-}
 _ROUTINE = (Event.SCRIPT, Event.HANDLER, Event.UNSAFE_URL)
+
+
+class Call(TypedDict, total=False):
+    """The page's URL, and what replaces the configured values for one call."""
+
+    url: str | None
+    timeout: float | None
+    options: ConvertOptions | None
+
+
+@runtime_checkable
+class Extractor(Protocol):
+    """A narrow interface for a service to depend on, and for its tests to fake."""
+
+    def extract(self, page: PageInput, **call: Unpack[Call]) -> ConvertResult: ...
+    def extract_text(self, page: PageInput, **call: Unpack[Call]) -> str: ...
+    def extract_markdown(self, page: PageInput, **call: Unpack[Call]) -> str: ...
+    def extract_json(self, page: PageInput, **call: Unpack[Call]) -> str: ...
+    def extract_links(self, page: PageInput, **call: Unpack[Call]) -> list[LinkResource]: ...
+    def extract_batch(
+        self,
+        pages: Iterable[PageOrPair],
+        *,
+        cancel: threading.Event | None = None,
+        workers: int = 0,
+        **call: Unpack[Call],
+    ) -> BatchResult: ...
+    def close(self) -> None: ...
+
+
+@runtime_checkable
+class StatsProvider(Protocol):
+    def get_statistics(self) -> Statistics: ...
+    def clear_cache(self) -> None: ...
+    def reset_statistics(self) -> None: ...
 
 
 class Processor:
@@ -44,7 +72,7 @@ class Processor:
         scorer: Scorer | None = None,
         audit_sink: AuditSink | None = None,
         stats: StatsCollector | None = None,
-        cache_bytes: int = 64 * 1024 * 1024,
+        cache_bytes: int = 64 * MIB,
         cache_seconds: float = 3600.0,
     ) -> None:
         self._options = given_or_default(options, ConvertOptions)
@@ -68,7 +96,7 @@ class Processor:
         self.close()
 
     def extract(self, page: PageInput, **call: Unpack[Call]) -> ConvertResult:
-        return self._convert(page, call.get("url"), self._options_for(call), None).result
+        return self._convert(page, call.get("url"), self._options_for(call), Runner()).result
 
     def extract_text(self, page: PageInput, **call: Unpack[Call]) -> str:
         return self.extract(page, **call).text
@@ -82,12 +110,8 @@ class Processor:
     def extract_links(self, page: PageInput, **call: Unpack[Call]) -> list[LinkResource]:
         """Every resource of the whole page, not only of its content."""
         options, url = self._options_for(call), call.get("url")
-        with (
-            self._reporting(page, url),
-            time_limit(options.timeout),
-            Page(read(page, url, options), options.max_depth) as parsed,
-        ):
-            return resources(parsed)
+        with self._reporting(page, url), time_limit(options.timeout):
+            return resources(read(page, url, options), options.max_depth)
 
     def extract_batch(
         self,
@@ -100,8 +124,8 @@ class Processor:
         """`timeout` holds for each page; `url` serves those that come without their own."""
         options = self._options_for(call)
 
-        def convert(page: PageInput, url: str | None, pool: WorkerPool | None) -> ConvertResult:
-            return self._convert(page, url_of(page, url) or call.get("url"), options, pool).result
+        def convert(page: PageInput, url: str | None, runner: Runner) -> ConvertResult:
+            return self._convert(page, url_of(page, url) or call.get("url"), options, runner).result
 
         done = list(outcomes(convert, pages, workers, cancel))
         return BatchResult(
@@ -139,54 +163,44 @@ class Processor:
         return options if timeout is None else replace(options, timeout=timeout)
 
     def _convert(
-        self, page: PageInput, url: str | None, options: ConvertOptions, pool: WorkerPool | None
+        self, page: PageInput, url: str | None, options: ConvertOptions, runner: Runner
     ) -> Conversion:
         self._check_open()
         start = perf_counter()
         with self._reporting(page, url):
-            conversion = self._convert_uncounted(page, url, options, pool)
+            conversion = self._convert_uncounted(page, url, options, runner)
         self._count(conversion, options, perf_counter() - start)
         return conversion
 
     def _count(self, conversion: Conversion, options: ConvertOptions, seconds: float) -> None:
-        self._counts.add(
-            "pages_converted",
-            f"pages_converted/{'with' if options.removals else 'without'}_removals",
-            *(f"warnings/{event}" for event, _ in conversion.notices if event not in _ROUTINE),
-            bytes_in=conversion.page_bytes,
-            bytes_out=len(conversion.result.content.encode(errors="replace")),
-            convert_seconds=seconds,
-        )
-        for event, message in conversion.notices if self._audit else ():
-            self._write(
-                AuditEntry(
-                    event=event.value,
-                    level="info" if event in _ROUTINE else "warning",
-                    message=message,
-                    url=conversion.result.url,
-                    details={"page_bytes": conversion.page_bytes},
-                )
-            )
+        count = self._counts.add
+        count("pages_converted")
+        count(f"pages_converted/{'with' if options.removals else 'without'}_removals")
+        count("bytes_in", conversion.page_bytes)
+        count("bytes_out", len(conversion.result.content.encode(errors="replace")))
+        count("convert_seconds", seconds)
+        for event in {event for event, _ in conversion.notices}.difference(_ROUTINE):
+            count(f"warnings/{event}")
+        for notice in conversion.notices:
+            level: Level = "info" if notice.event in _ROUTINE else "warning"
+            self._write(notice, level, conversion.result.url, page_bytes=conversion.page_bytes)
 
     def _convert_uncounted(
-        self, page: PageInput, url: str | None, options: ConvertOptions, pool: WorkerPool | None
+        self, page: PageInput, url: str | None, options: ConvertOptions, runner: Runner
     ) -> Conversion:
-        how = (options, self._scorer, self._audit is not None)
-        if self._cache is None and pool is None:
-            return convert_page(page, url, *how)
+        convert = partial(runner.convert, scorer=self._scorer, audits=self._audit is not None)
+        if self._cache is None:
+            return convert(page, url, options)
         data, url = detach(page, url, options)
-        key = None if self._cache is None else cache_key(data, url, options)
-        if self._cache is not None and key is not None:
-            found = self._cache.get(key)
-            self._counts.add("cache/misses" if found is None else "cache/hits")
-            if found is not None:
-                return found
-        if pool is not None:
-            conversion = pool.run(convert_page, data, url, *how, timeout=options.timeout)
-            basis_of(conversion.result).renderer = options.renderer
-        else:
-            conversion = convert_page(data if isinstance(page, Path) else page, url, *how)
-        if self._cache is not None and key is not None:
+        if isinstance(page, Path):
+            page = data  # a pipe can be read only once
+        key = cache_key(data, url, options)
+        if key is None:
+            return convert(page, url, options)
+        conversion = self._cache.get(key)
+        self._counts.add("cache/misses" if conversion is None else "cache/hits")
+        if conversion is None:
+            conversion = convert(page, url, options)
             self._cache.put(key, conversion)
         return conversion
 
@@ -196,41 +210,13 @@ class Processor:
             yield
         except BoilerstripError as error:
             self._counts.add("errors")
-            if event := next((e for kind, e in _REFUSALS.items() if isinstance(error, kind)), None):
-                self._write(
-                    AuditEntry(
-                        event=event.value,
-                        level="error",
-                        message=str(error),
-                        url=url_of(page, url),
-                        details={"error": type(error).__name__},
-                    )
-                )
+            if event := event_of(error):
+                notice = Notice(event, str(error))
+                self._write(notice, "error", url_of(page, url), error=type(error).__name__)
             raise
 
-    def _write(self, entry: AuditEntry) -> None:
+    def _write(self, notice: Notice, level: Level, url: str | None, **details: object) -> None:
         if self._audit is not None:
+            event, text = notice.event.value, notice.message
+            entry = AuditEntry(event=event, level=level, message=text, url=url, details=details)
             self._audit.write(entry)
-
-
-def convert_many(
-    pages: Iterable[PageOrPair], options: ConvertOptions | None = None, *, workers: int = 0
-) -> list[ConvertResult]:
-    """Convert pages in order. The first bad one raises, with its position counted from 0."""
-    results = []
-    with closing(each_outcome(pages, given_or_default(options, ConvertOptions), workers)) as done:
-        for position, outcome in enumerate(done):
-            if isinstance(outcome, BoilerstripError):
-                raise outcome.at(f"page {position}") from outcome
-            assert outcome is not None
-            results.append(outcome)
-    return results
-
-
-def each_outcome(
-    pages: Iterable[PageOrPair], options: ConvertOptions, workers: int
-) -> Generator[Outcome, None, None]:
-    processor = Processor(cache_bytes=0)
-    return outcomes(
-        lambda page, url, pool: processor._convert(page, url, options, pool).result, pages, workers
-    )

@@ -2,7 +2,6 @@
 
 import logging
 import threading
-from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -33,40 +32,30 @@ class StatsCollector(Protocol):
     def set_value(self, key: str, value: Any) -> None: ...
 
 
-class _OwnCollector(Counter[str]):
-    def inc_value(self, key: str, count: Any = 1) -> None:
-        self[key] += count
-
-    def get_value(self, key: str, default: Any = None) -> Any:
-        return self.get(key, default)
-
-    def set_value(self, key: str, value: Any) -> None:
-        self[key] = value
-
-
 class Counts:
-    """A thread-safe front for a collector, whose failures never reach the caller."""
+    """Thread-safe counts. They are passed on to a collector, whose failures reach no caller."""
 
-    def __init__(self, collector: StatsCollector | None) -> None:
-        self._collector: StatsCollector = _OwnCollector() if collector is None else collector
+    def __init__(self, collector: StatsCollector | None = None) -> None:
+        self._collector = collector
         self._own: dict[str, float] = {}
         self._takes_floats = True
         self._has_failed = False
         self._lock = threading.Lock()
 
-    def add(self, *keys: str, **amounts: float) -> None:
+    def add(self, key: str, amount: float = 1) -> None:
         with self._lock:
-            for key, amount in (dict.fromkeys(keys, 1) | amounts).items():
-                before = self._own.get(key, 0)
-                self._own[key] = before + amount
-                if isinstance(amount, float) and self._takes_floats:
-                    try:
-                        self._collector.inc_value(PREFIX + key, amount)
-                        continue
-                    except Exception:  # Redis counts in integers, so it gets whole seconds
-                        self._takes_floats = False
-                with self._guarded():
-                    self._collector.inc_value(PREFIX + key, int(before + amount) - int(before))
+            before = self.own(key)
+            self._own[key] = before + amount
+            if self._collector is None:
+                return
+            if isinstance(amount, float) and self._takes_floats:
+                try:
+                    self._collector.inc_value(PREFIX + key, amount)
+                    return
+                except Exception:  # Redis counts in integers, so it gets whole seconds
+                    self._takes_floats = False
+            with self._guarded():
+                self._collector.inc_value(PREFIX + key, int(before + amount) - int(before))
 
     def own(self, key: str) -> float:
         """What this process has added, whatever the collector made of it."""
@@ -76,18 +65,19 @@ class Counts:
         with self._lock:
             for key in self._own:
                 self._own[key] = 0
-                with self._guarded():
-                    self._collector.set_value(PREFIX + key, 0)
+                if self._collector is not None:
+                    with self._guarded():
+                        self._collector.set_value(PREFIX + key, 0)
 
     def statistics(self) -> Statistics:
         keys = ("pages_converted", "cache/hits", "cache/misses", "errors", "convert_seconds")
         with self._lock:
             values: list[Any] = [self.own(key) for key in keys]
-            if self._takes_floats and not self._has_failed:
+            if self._collector is not None and self._takes_floats and not self._has_failed:
                 with self._guarded():
                     values = [self._collector.get_value(PREFIX + key, 0) for key in keys]
         pages, hits, misses, errors, seconds = values
-        return Statistics(pages, hits, misses, errors, seconds / pages if pages else 0.0)
+        return Statistics(pages, hits, misses, errors, seconds / max(pages, 1))
 
     @contextmanager
     def _guarded(self) -> Iterator[None]:

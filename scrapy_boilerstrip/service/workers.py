@@ -1,4 +1,4 @@
-"""Worker processes that can be killed one at a time.
+"""Runs jobs in this process, or in worker processes that can be killed one at a time.
 
 The standard pools will not do: there, one crash fails every pending job, a job cannot be
 stopped, and a script without a `__main__` guard runs again in each worker.
@@ -8,6 +8,7 @@ import logging
 import math
 import os
 import pickle
+import signal
 import subprocess
 import sys
 import threading
@@ -16,19 +17,26 @@ from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from functools import partial
-from typing import Any, Self, TypeVar
+from queue import SimpleQueue
+from typing import Any, TypeVar
 
 import cloudpickle
 
-from ..deadline import timeout_error
-from ..errors import ConversionError, OptionError
+from ..base import checks
+from ..base.errors import BoilerstripError, ConversionError, OptionError
+from ..base.options import ConvertOptions
+from ..engine.content.scorer import Scorer
+from ..engine.conversion import Conversion, convert_page
+from ..engine.limits import timeout_error
+from ..engine.page.source import PageInput, detach
+from ..engine.result import basis_of
 
 logger = logging.getLogger(__name__)
 _Result = TypeVar("_Result")
 
 _START = (
     "import pickle, sys; sys.path[:] = pickle.load(sys.stdin.buffer); "
-    "from scrapy_boilerstrip.service.worker_main import main; main()"
+    "from scrapy_boilerstrip.service.workers import serve; serve()"
 )
 # A job watches its own time limit. It is killed this much later, if it could not.
 _GRACE = 3.0
@@ -75,10 +83,9 @@ class _Worker:
     def stop(self) -> None:
         self._process.kill()
         self._process.wait()
-        for pipe in (self._process.stdin, self._process.stdout):
+        for pipe in filter(None, (self._process.stdin, self._process.stdout)):
             with suppress(OSError):
-                if pipe:
-                    pipe.close()
+                pipe.close()
 
     def _exchange(self, message: object) -> Any:
         assert self._process.stdin and self._process.stdout
@@ -99,20 +106,54 @@ class _Worker:
             time.sleep(_WATCH_INTERVAL)
 
 
-class WorkerPool:
-    """Threads that each own a process. A function given to `submit` calls `run` to use it."""
+class Runner:
+    """Runs each job at once, in this process. A function given to `submit` calls `run`."""
 
-    def __init__(self, size: int) -> None:
-        self.size = size
-        self._threads = ThreadPoolExecutor(size, thread_name_prefix="boilerstrip-worker")
+    workers = 0
+
+    def submit(self, function: Callable[[], _Result]) -> Future[_Result]:
+        future: Future[_Result] = Future()
+        try:
+            future.set_result(function())
+        except BoilerstripError as error:
+            future.set_exception(error)
+        return future
+
+    def run(self, function: Callable[..., _Result], *args: Any, timeout: float | None) -> _Result:
+        return function(*args)
+
+    def convert(
+        self,
+        page: PageInput,
+        url: str | None,
+        options: ConvertOptions,
+        scorer: Scorer | None = None,
+        audits: bool = False,
+    ) -> Conversion:
+        if self.workers:
+            page, url = detach(page, url, options)
+        job = partial(convert_page, page, url, options, scorer, audits)
+        conversion = self.run(job, timeout=options.timeout)
+        basis_of(conversion.result).renderer = options.renderer  # it is lost on the way back
+        return conversion
+
+    def close(self) -> None:
+        pass
+
+
+def runner_for(workers: int) -> Runner:
+    checks.whole_number("workers", workers, 0)
+    return _WorkerPool(workers) if workers else Runner()
+
+
+class _WorkerPool(Runner):
+    """Threads that each own a process."""
+
+    def __init__(self, workers: int) -> None:
+        self.workers = workers
+        self._threads = ThreadPoolExecutor(workers, thread_name_prefix="boilerstrip-worker")
         self._workers: dict[int, _Worker] = {}
         self._is_closed = False
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.close()
 
     def submit(self, function: Callable[[], _Result]) -> Future[_Result]:
         return self._threads.submit(function)
@@ -155,3 +196,32 @@ class WorkerPool:
             except OSError as error:
                 raise ConversionError(f"cannot start a worker process: {error}") from error
         return worker
+
+
+def serve() -> None:
+    """What a worker process runs: one job after another, from standard input."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    # What a user's renderer prints must not end up among the replies.
+    replies = os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)
+    jobs: SimpleQueue[bytes] = SimpleQueue()
+    threading.Thread(target=_listen, args=(jobs,), daemon=True).start()
+    reply: object = "ready"
+    while True:
+        pickle.dump(reply, replies)
+        replies.flush()
+        try:
+            reply = (pickle.loads(jobs.get())(), None)
+        except BoilerstripError as error:
+            reply = (None, error)
+        except Exception as error:
+            reply = (None, ConversionError(f"a worker could not run its job: {error!r}"))
+
+
+def _listen(jobs: SimpleQueue[bytes]) -> None:
+    """The pipe closes however the parent ends, and the worker ends with it, even in mid-job."""
+    try:
+        while True:
+            jobs.put(pickle.load(sys.stdin.buffer))
+    finally:
+        os._exit(0)

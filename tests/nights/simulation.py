@@ -5,16 +5,17 @@ import re
 from collections import deque
 
 from scrapy_boilerstrip import ConvertResult
+from scrapy_boilerstrip.base.identity import digest, url_key
+from scrapy_boilerstrip.history.changes import stored_chunks
 from scrapy_boilerstrip.history.decision import FALSE_ANSWERS
-from scrapy_boilerstrip.history.keeper import Keeper
 from scrapy_boilerstrip.history.memory import stored_form
 from scrapy_boilerstrip.history.night import Answer, Ending
-from scrapy_boilerstrip.history.publisher import Outputs, stored_chunks
+from scrapy_boilerstrip.history.night_run import NightRun
+from scrapy_boilerstrip.history.publisher import Outputs
 from scrapy_boilerstrip.history.readings import HTML, read
-from scrapy_boilerstrip.history.sign_in import is_sign_in_page
-from scrapy_boilerstrip.mirror.documents import Document, digest
-from scrapy_boilerstrip.mirror.folder import Mirror
-from scrapy_boilerstrip.mirror.names import url_key
+from scrapy_boilerstrip.history.walls import is_sign_in_page
+from scrapy_boilerstrip.output.documents import Document
+from scrapy_boilerstrip.output.mirror.folder import FolderOptions, Mirror
 from scrapy_boilerstrip.service.statistics import Counts
 
 from .answers import NOINDEX
@@ -47,13 +48,13 @@ class Simulation:
             chunk_lines=chunk_lines,
             has_chunks_file=True,
         )
-        keeper = self._keeper = Keeper(
-            folder / "history", outputs, Counts(None), job=job and folder / f"job{job}"
+        night_run = self._night_run = NightRun(
+            folder / "history", outputs, Counts(), job and folder / f"job{job}"
         )
-        mirror = Mirror(folder / "out", local_links=False, resumes=bool(job))
-        keeper.follow(mirror)
-        keeper.keep_starts([start])
-        keeper.decision.night.starts.add(start)
+        mirror = Mirror(folder / "out", FolderOptions(), resumes=bool(job))
+        night_run.follow(mirror)
+        night_run.keep_starts([start])
+        night_run.decision.night.starts.add(start)
         queue, seen = self._jobs.setdefault(job or object(), (deque([start]), {start}))
         requests = 0
         while queue and (ending == "finished" or requests < after):
@@ -62,12 +63,12 @@ class Simulation:
             seen.update(new)
             queue += new
         if ending == "kill":
-            keeper.memory.database.close()
+            night_run.memory.database.close()
             mirror.close()
             return
-        for key in keeper.unlinked(Ending()) if ending == "finished" else ():
+        for key in night_run.unlinked(Ending()) if ending == "finished" else ():
             self._probe(key)
-        keeper.close(Ending(is_stopped=ending != "finished", is_finished=ending == "finished"))
+        night_run.close(Ending(is_stopped=ending != "finished", is_finished=ending == "finished"))
 
     def _key(self, path):
         return url_key(path if "://" in path else self._world.url + path[1:])
@@ -87,27 +88,27 @@ class Simulation:
 
     def _visit(self, key):
         """Gives the keys to visit next."""
-        keeper, (status, headers, body) = self._keeper, self._download(key)
+        night_run, (status, headers, body) = self._night_run, self._download(key)
         if status == 302:
             target = self._key(headers["Location"])
-            keeper.memory.add_links(key, [target])
-            keeper.note(key, Answer(redirect=target))
+            night_run.memory.add_links(key, [target])
+            night_run.note(key, Answer(redirect=target))
             return [target]
         if status != 200:
-            keeper.note(key, Answer(failure=f"HTTP {status}", is_gone=status == 404))
+            night_run.note(key, Answer(failure=f"HTTP {status}", is_gone=status == 404))
             return []
         reading, result = self._read(key, headers, body)
         follows = result is None or self._world.start == "/"
         links = re.findall(r'(?:href="|<loc>)([/h][^"<]*)["<]', str(body)) if follows else []
-        keeper.memory.add_links(key, map(self._key, links))
+        night_run.memory.add_links(key, map(self._key, links))
         says_noindex = NOINDEX in str(body)
         is_page = result is not None and not says_noindex
         answer = Answer(reading=reading, is_page=is_page, says_noindex=says_noindex)
-        keeper.note(key, answer)
-        if is_page and keeper.verdict(key).finding not in FALSE_ANSWERS:
+        night_run.note(key, answer)
+        if is_page and night_run.verdict(key).finding not in FALSE_ANSWERS:
             entries = {"result": stored_form(result), "chunks": stored_chunks(chunk_lines(result))}
-            keeper.memory.save(key, entries, is_staged=True)
-            keeper.offer(key, reading.content, Document(key, result.content, result.title))
+            night_run.memory.save(key, entries, is_staged=True)
+            night_run.offer(key, reading.content, Document(key, result.content, result.title))
         return map(self._key, links)
 
     def _probe(self, key):
@@ -116,4 +117,4 @@ class Simulation:
             end = self._key(headers["Location"])
             status, headers, body = self._download(end)
         reading = self._read(end, headers, body)[0] if status == 200 else None
-        self._keeper.decision.note_probe(key, end, status, reading)
+        self._night_run.decision.note_probe(key, end, status, reading)

@@ -6,6 +6,7 @@ redis-cli lpush distributed:start_urls '{"url": "https://docs.example.org/"}'
 
 import os
 import socket
+from pathlib import Path
 
 from scrapy.http import HtmlResponse
 
@@ -33,6 +34,8 @@ else:
             # The workers share what they learn through the Redis that holds their queue.
             url = settings.get("REDIS_URL") or "redis://localhost:6379/0"
             settings.set("BOILERSTRIP_STORE", url, priority="spider")
+            # If two workers' feeds both try to make this folder, Scrapy loses an item of one.
+            Path("out").mkdir(exist_ok=True)
 
         def make_request_from_data(self, data):
             return super().make_request_from_data(data).replace(dont_filter=False)

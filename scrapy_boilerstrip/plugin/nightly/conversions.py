@@ -5,23 +5,20 @@ from dataclasses import asdict, dataclass, replace
 from functools import cache
 from importlib.metadata import version
 from importlib.resources import files
-from typing import Any, NamedTuple
+from typing import Any
 
 from scrapy.http import TextResponse
 
-from ...conversion import Conversion
+from ...base.identity import digest, url_key
+from ...base.options import ConvertOptions, PageOptions
+from ...engine.conversion import Conversion
+from ...engine.result import basis_of, digest_of
+from ...history.changes import stored_chunks
 from ...history.editions import Editions
 from ...history.memory import Memory, stored_form
-from ...history.publisher import stored_chunks
-from ...history.readings import content_of
-from ...mirror.documents import digest
-from ...mirror.names import url_key
-from ...options import ConvertOptions, PageOptions
-from ...result import basis_of
-from ...store.record import options_digest
-from ..crawl_processor import CrawlProcessor
-from ..settings import Config
-from ..sites.site import Site
+from ...sites.site import Site, options_digest
+from ..support.crawl_processor import CrawlProcessor
+from .history import Converted, Provenance
 
 RESULT_KINDS = ("conversion", "result", "chunks")
 
@@ -38,44 +35,35 @@ class _Record:
     doubt: float = 0.0
 
 
-class Steady(NamedTuple):
-    conversion: Conversion
-    earlier_size: int
-    entries: dict[str, Any]  # for the memory; none if the stored result was used
-
-
 class SteadyConversions:
-    def __init__(self, config: Config, processor: CrawlProcessor, memory: Memory) -> None:
-        self._config, self._processor, self._memory = config, processor, memory
-        self.editions = Editions(memory.database, afresh=config.crawl.relearn)
+    def __init__(self, processor: CrawlProcessor, memory: Memory) -> None:
+        self._config, self._processor, self._memory = processor.config, processor, memory
+        self.editions = Editions(memory.database, afresh=self._config.crawl.relearn)
 
-    async def convert(self, response: TextResponse, site: Site) -> Steady:
+    async def convert(self, response: TextResponse, site: Site) -> tuple[Converted, dict[str, Any]]:
+        """With the entries for the memory, of which there are none if the stored result is used."""
         key, options = url_key(response.url), self._processor.options_for(response, site)
-        known = self._memory.database.get("conversion", key, lambda v: _Record(**v)) or _Record()
+        known = self._memory.database.load("conversion", key, lambda v: _Record(**v)) or _Record()
         edition, removals = self.editions.of(site.name, options.removals)
         edition += options_digest(self._config.learn)
         given = digest(f"{edition} {self._settings(options)} ".encode() + response.body)
         if known.input == given and (last := self.last_good(key, options)):
             self._processor.counts.add("pages_reused")
-            return Steady(replace(last, doubt=known.doubt), known.size, {})
+            return Converted(replace(last, doubt=known.doubt), Provenance.PAGE, known.size), {}
         conversion = None
         if known.edition == edition and known.removals != removals:
             earlier = replace(options, removals=self._memory.removals(known.removals))
             trial = await self._processor.trial(response, earlier)
-            if content_of(trial.result) == known.content:
+            if digest_of(trial.result) == known.content:
                 conversion, removals = replace(trial, fits=True), known.removals
                 self._processor.count(conversion, earlier, 0.0)
         conversion = conversion or await self._processor.convert(response, site)
         result, config = conversion.result, self._config
-        size, doubt = len(result.content), conversion.doubt
-        entries = {
-            "conversion": asdict(
-                _Record(given, edition, removals, content_of(result), size, doubt)
-            ),
-            "result": stored_form(result),
-            "chunks": stored_chunks(config.chunk_lines(result)) if config.has_chunks else {},
-        }
-        return Steady(conversion, known.size, entries)
+        size = len(result.content)
+        record = _Record(given, edition, removals, digest_of(result), size, conversion.doubt)
+        chunks = stored_chunks(config.fields.chunk_lines(result)) if config.has_chunks else {}
+        entries = {"conversion": asdict(record), "result": stored_form(result), "chunks": chunks}
+        return Converted(conversion, Provenance.PAGE, known.size), entries
 
     def last_good(self, key: str, options: ConvertOptions) -> Conversion | None:
         result = self._memory.result(key)
@@ -86,20 +74,15 @@ class SteadyConversions:
 
     def _settings(self, options: ConvertOptions) -> str:
         """All that can change a result, beside the page and the removals."""
-        config = self._config
+        config, fields = self._config, self._config.fields
         ignored = (*vars(PageOptions()), "removals")
         values = [value for name, value in vars(options).items() if name not in ignored]
-        values += (
-            config.scorer,
-            config.has_chunks,
-            config.crawl.chunk_size,
-            config.crawl.chunk_overlap,
-        )
+        values += (config.scorer, config.has_chunks, fields.chunk_size, fields.chunk_overlap)
         # An object's address differs from run to run.
-        return re.sub(r" at 0x\w+", "", repr([_release(), *values, config.chunk_measure]))
+        return re.sub(r" at 0x\w+", "", repr([_release(), *values, fields.chunk_measure]))
 
 
 @cache
 def _release() -> str:
-    weights = files("scrapy_boilerstrip.content").joinpath("weights.npz").read_bytes()
+    weights = files("scrapy_boilerstrip.engine.content").joinpath("weights.npz").read_bytes()
     return f"{version('scrapy-boilerstrip')} {digest(weights)}"

@@ -1,4 +1,4 @@
-"""All that a crawl's components know of the history. No method raises for the history's sake."""
+"""What a crawl's components may ask of the history, or tell it. A broken history never raises."""
 
 from collections.abc import Callable, Iterable
 from enum import Enum
@@ -7,31 +7,21 @@ from typing import NamedTuple
 from scrapy import Request
 from scrapy.http import Response, TextResponse
 
-from ...conversion import Conversion
-from ...mirror.documents import Document
-from ...mirror.folder import Mirror
-from ...removals import Removals
-from ...result import ConvertResult
-from ..crawl_processor import CrawlProcessor
-from ..sites.site import Site
+from ...base.removals import Removals
+from ...engine.conversion import Conversion
+from ...history.night_run import NightRun
+from ...sites.site import Site
+from ..support.crawl_processor import CrawlProcessor
 
 # Where an item's Markdown comes from: tonight's GET of its page, the page's last good copy, or
 # anything else, such as a POST or an error page.
-Origin = Enum("Origin", "PAGE LAST_GOOD OTHER")
+Provenance = Enum("Provenance", "PAGE LAST_GOOD OTHER")
 
 
 class Converted(NamedTuple):
     conversion: Conversion
-    origin: Origin = Origin.OTHER
+    provenance: Provenance = Provenance.OTHER
     earlier_size: int = 0  # of its Markdown in the last crawl
-
-
-class Survey(NamedTuple):
-    """What the command knows of its crawl, and a Scrapy project does not."""
-
-    starts: Iterable[str]
-    covers: Callable[[str], bool]  # whether the crawl would take a URL, if it found it
-    has_login: bool
 
 
 class History:
@@ -39,9 +29,10 @@ class History:
 
     def __init__(self, processor: CrawlProcessor) -> None:
         self._processor = processor
+        self.night_run: NightRun | None = None
 
-    def survey(self, survey: Survey) -> None:
-        pass
+    def survey(self, covers: Callable[[str], bool], *, has_login: bool) -> None:
+        """What only the command knows. `covers` says if it would take a URL that it found."""
 
     def keep_starts(self, urls: Iterable[str]) -> None:
         """What lies behind these URLs stays, even on a night that starts elsewhere."""
@@ -81,13 +72,6 @@ class History:
     async def is_wall(self, response: Response) -> bool:
         """It may ask the site for other pages to find out."""
         return False
-
-    def follow(self, mirror: Mirror) -> bool:
-        """True if the history takes charge of this mirror, and will close it."""
-        return False
-
-    def publish(self, document: Document, origin: Origin, result: ConvertResult | None) -> None:
-        """Takes a page for the mirror that it follows."""
 
     def close(self, reason: str) -> None:
         pass

@@ -3,11 +3,9 @@
 import logging
 from collections import Counter
 from collections.abc import Awaitable, Callable
-from functools import partial
 from heapq import nlargest
-from itertools import takewhile
+from os.path import commonprefix
 from time import monotonic
-from urllib.parse import urlsplit
 
 from scrapy import Request
 from scrapy.crawler import Crawler
@@ -15,15 +13,15 @@ from scrapy.exceptions import IgnoreRequest
 from scrapy.http import Response
 from scrapy.http.request import NO_CALLBACK
 
-from ...history.decision import Decision
-from ...history.memory import Memory
+from ...base.identity import Origin, origin_of, site_of, url_key
+from ...history.night_run import NightRun
 from ...history.readings import Reading, are_alike
-from ...mirror.names import site_of, url_key
-from ..scrapy_compat import is_downloading, sleep, together
+from ..support.scrapy_compat import is_downloading, is_running, sleep, together
 from .requests import PROBE
 
 logger = logging.getLogger(__name__)
 
+_Read = Callable[[Response], Awaitable[Reading | None]]
 _PROBES_FOR_A_PAGE = 3
 _PROBES_FOR_A_SITE = 12
 _AT_ONCE = 4
@@ -35,15 +33,11 @@ _HEADERS_OF_ONE_REQUEST = ("Referer", "Cookie", "Proxy-Authorization")
 
 
 class Probes:
-    def __init__(
-        self,
-        crawler: Crawler,
-        memory: Memory,
-        decision: Decision,
-        read: Callable[[Response], Awaitable[Reading | None]],
-    ) -> None:
-        self._crawler, self._memory, self._decision, self._read = crawler, memory, decision, read
-        self._models: dict[tuple[str, str], Request] = {}  # by origin: one like the spider's own
+    def __init__(self, crawler: Crawler, night_run: NightRun, read: _Read) -> None:
+        self._crawler = crawler
+        self._memory, self._decision = night_run.memory, night_run.decision
+        self._read = read
+        self._models: dict[Origin, Request] = {}  # for each, one like the spider's own
         self._asked: set[str] = set()
         self._spent: Counter[str] = Counter()
         self.conversions_under_way = 0
@@ -54,7 +48,7 @@ class Probes:
         model = Request(request.url, NO_CALLBACK, headers=request.headers, meta=meta)
         for name in _HEADERS_OF_ONE_REQUEST:
             model.headers.pop(name, None)
-        self._models[_origin(request.url)] = model
+        self._models[origin_of(request.url)] = model
 
     async def wait_for_the_crawl(self, key: str, seconds: float) -> None:
         """The next pages may show that this answer is a wall. With no download left, none will."""
@@ -73,7 +67,7 @@ class Probes:
         if not witnesses:  # nor will there be for the next page
             self._spent[site] = _PROBES_FOR_A_SITE
         for other in witnesses:
-            if self._is_open(key) and self._crawler.engine and self._crawler.engine.running:
+            if self._is_open(key) and is_running(self._crawler):
                 self._spent[site] += 1
                 await self._probe(other)
 
@@ -83,7 +77,7 @@ class Probes:
 
         async def work() -> None:
             for key in queue:
-                if self._crawler.engine and self._crawler.engine.running:
+                if is_running(self._crawler):
                     await self._probe(key)
 
         await together(work() for _ in range(_AT_ONCE))
@@ -97,13 +91,16 @@ class Probes:
         memory, answers = self._memory, self._decision.night.answers
         pages = self._decision.listed.get(site_of(key), ())
         unseen = (other for other in pages if other not in answers and other not in self._asked)
-        neighbours = nlargest(2 * _PROBES_FOR_A_PAGE, unseen, key=partial(_shared_start, key))
         own = memory.reading(key)
+
+        def shared_start(other: str) -> int:
+            return len(commonprefix([key, other]))  # noqa: RUF071 (characters are meant)
 
         def is_variant(other: str) -> bool:
             reading = memory.reading(other)
             return bool(own and reading and are_alike(own, reading))
 
+        neighbours = nlargest(2 * _PROBES_FOR_A_PAGE, unseen, key=shared_start)
         return sorted(neighbours, key=is_variant)[:_PROBES_FOR_A_PAGE]
 
     async def _probe(self, key: str) -> None:
@@ -111,7 +108,7 @@ class Probes:
             return
         self._asked.add(key)
         withheld, url = self._decision.night.withheld, self._memory.pages[key].url
-        model = self._models.get(_origin(url)) or Request(url, NO_CALLBACK)
+        model = self._models.get(origin_of(url)) or Request(url, NO_CALLBACK)
         assert self._crawler.engine is not None
         try:
             request = model.replace(url=url, meta=model.meta | {PROBE: True})
@@ -124,12 +121,3 @@ class Probes:
             return
         reading = await self._read(response) if response.status == 200 else None
         self._decision.note_probe(key, url_key(response.url), response.status, reading)
-
-
-def _origin(url: str) -> tuple[str, str]:
-    parts = urlsplit(url)
-    return parts.scheme, parts.netloc
-
-
-def _shared_start(one: str, other: str) -> int:
-    return sum(takewhile(bool, map(str.__eq__, one, other)))

@@ -1,29 +1,27 @@
 """Which requests concern the history, and how it sums up their responses."""
 
-import zlib
 from dataclasses import replace
 from typing import NamedTuple
 
 from scrapy import Request
 from scrapy.http import HtmlResponse, Response, TextResponse
-from scrapy.utils.gz import gunzip, gzip_magic_number
+from scrapy.utils.gz import gzip_magic_number
 
+from ...base.identity import digest
 from ...history import readings
 from ...history.night import key_for
 from ...history.readings import Reading
-from ...history.sign_in import is_sign_in_page
-from ...mirror.documents import digest
-from ..pages import is_opted_out, is_page, is_spiders, media_type_of
+from ...history.walls import is_sign_in_page
+from ..support.responses import is_opted_out, is_page, is_spiders, media_type_of, unpacked_body
 
 # Keys of a request's meta.
 PROBE = "boilerstrip_probe"
 IMAGE = "boilerstrip_image"
 
-LARGEST_SITEMAP = 50 * 1024 * 1024  # the protocol's own limit
-
 
 class Image(NamedTuple):
     key: str
+    sites: list[str]  # those that it may be taken from
     is_saved: bool  # the mirror has it, so the answer may be a 304
 
 
@@ -55,14 +53,6 @@ def reading_of(response: Response, last: Reading | None) -> Reading:
 
 
 def _text_of(response: Response) -> str:
-    if not gzip_magic_number(response):
-        return response.text if isinstance(response, TextResponse) else _ascii(response.body)
-    try:
-        return _ascii(gunzip(response.body, max_size=LARGEST_SITEMAP))
-    except (OSError, EOFError, ValueError, zlib.error):
-        return ""
-
-
-def _ascii(data: bytes) -> str:
-    """Enough to find the tags."""
-    return data.decode("ascii", "ignore")
+    if isinstance(response, TextResponse) and not gzip_magic_number(response):
+        return response.text
+    return unpacked_body(response).decode("ascii", "ignore")  # enough to find the tags

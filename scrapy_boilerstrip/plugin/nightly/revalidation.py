@@ -13,10 +13,10 @@ from scrapy.crawler import Crawler
 from scrapy.http import Headers, Response
 from scrapy.responsetypes import responsetypes
 
+from ...base.identity import url_key
 from ...history.memory import Memory
-from ...mirror.names import url_key
 from ...service.statistics import Counts
-from ..pages import is_page
+from ..support.responses import is_page
 from .requests import IMAGE, is_for_page, is_probe
 
 COPY_KINDS = ("response", "body")
@@ -40,7 +40,7 @@ class _Sent(NamedTuple):
 class Revalidation:
     def __init__(self, crawler: Crawler, memory: Memory, counts: Counts, max_bytes: int) -> None:
         self._memory, self._database = memory, memory.database
-        self._counts, self._max_bytes = counts, max_bytes
+        self._counts, self._largest = counts, max_bytes
         self._sent: WeakKeyDictionary[Request, _Sent] = WeakKeyDictionary()
         # Between these signals no middleware runs. So `Vary` is checked against the headers that
         # are really sent, and no redirect, retry or callback inherits the validators.
@@ -81,8 +81,9 @@ class Revalidation:
                 request.headers[asking] = value
 
     def _take_validators_back(self, request: Request) -> None:
-        for name in _VALIDATORS.values() if request in self._sent else ():
-            request.headers.pop(name, None)
+        if request in self._sent:
+            for name in _VALIDATORS.values():
+                request.headers.pop(name, None)
 
     def _restored(self, request: Request, response: Response, sent: _Sent) -> Response | None:
         assert sent.stored is not None
@@ -101,9 +102,7 @@ class Revalidation:
         """It becomes the stored response only if the page is converted, and found sound."""
         key = url_key(request.url)
         is_whole = {"download_stopped", "dataloss"}.isdisjoint(response.flags)
-        is_of_use = (
-            is_whole and is_page(response, request) and len(response.body) <= self._max_bytes
-        )
+        is_of_use = is_whole and is_page(response, request) and len(response.body) <= self._largest
         stored = _stored_form(response.headers, sent.headers) if is_of_use else None
         self._memory.save(key, dict.fromkeys(COPY_KINDS), is_staged=False)
         copy = {"response": stored, "body": response.body if stored else None}

@@ -1,0 +1,1 @@
+"""What all the other folders share: options, errors, removals, and when two pages are the same."""

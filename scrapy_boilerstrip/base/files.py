@@ -1,0 +1,47 @@
+"""Writes files so that no reader sees half of one, and keeps values in a temporary file."""
+
+import json
+import os
+import pickle
+import zlib
+from collections.abc import Iterable
+from pathlib import Path
+from tempfile import TemporaryFile
+from typing import Any
+from uuid import uuid4
+
+
+def write_atomically(path: Path, data: str | bytes) -> None:
+    if isinstance(data, str):
+        data = data.encode(errors="replace")
+    path.parent.mkdir(parents=True, exist_ok=True)
+    temporary = path.with_name(f".{uuid4().hex}.tmp")
+    try:
+        temporary.write_bytes(data)
+        temporary.replace(path)
+    finally:
+        temporary.unlink(missing_ok=True)
+
+
+def json_lines(rows: Iterable[object]) -> str:
+    return "".join(f"{json.dumps(row, ensure_ascii=False, default=str)}\n" for row in rows)
+
+
+class Spool:
+    """Keeps values out of memory until they are needed."""
+
+    def __init__(self) -> None:
+        self._file = TemporaryFile()  # noqa: SIM115
+
+    def put(self, value: object) -> int:
+        """Gives the place to ask `get` for."""
+        place = self._file.seek(0, os.SEEK_END)
+        pickle.dump(zlib.compress(pickle.dumps(value), level=1), self._file)
+        return place
+
+    def get(self, place: int) -> Any:
+        self._file.seek(place)
+        return pickle.loads(zlib.decompress(pickle.load(self._file)))
+
+    def close(self) -> None:
+        self._file.close()

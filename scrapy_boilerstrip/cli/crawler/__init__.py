@@ -1,1 +1,0 @@
-"""The Scrapy spider and components of `boilerstrip crawl`."""

@@ -1,0 +1,1 @@
+"""Turns one page into a result. `conversion.py` calls each step in turn."""

@@ -1,0 +1,60 @@
+"""Pairs footnote references with the notes they point to."""
+
+import re
+from collections.abc import Sequence
+from urllib.parse import unquote
+
+from ..page import Node, Page
+
+_REFERENCE = re.compile(r"noteref|footnote-?(?:ref|anchor)|^footnote$", re.IGNORECASE)
+_BACKLINK = re.compile(r"backlink|back-?ref|footnote-back|reversefootnote", re.IGNORECASE)
+_LABEL = re.compile(r"\[?\(?(\w{1,4}|[*†‡])\)?\]?")
+_NOTE_TAGS = frozenset({"li", "aside", "div", "p", "dd"})
+# A note is written on one line, which suits a remark but not a section.
+_LARGEST_NOTE = 200
+
+
+class Footnotes:
+    def __init__(self, page: Page, roots: Sequence[Node]) -> None:
+        self._page = page
+        self._roots = roots
+        self.notes: dict[Node, str] = {}  # with their labels; known once a reference is met
+        self.lists: set[Node | None] = set()
+        self._labels: set[str] = set()
+
+    def label_for(self, link: Node) -> str | None:
+        """The label to write in place of the link, if it refers to a note that will follow."""
+        marks = f"{link.classes} {link.attrs.get('role', '')}".strip()
+        is_raised = any(node and node.tag == "sup" for node in (link.parent, *link.children()))
+        text = _LABEL.fullmatch(link.full_text()) if is_raised or _REFERENCE.search(marks) else None
+        note = self._page.by_id.get(unquote(link.attrs["href"][1:])) if text else None
+        if text is None or note is None:
+            return None
+        if note not in self.notes:
+            if not self._is_note(note, link):
+                return None
+            label = text[1] if text[1].isalnum() and text[1].isascii() else "note"
+            if label in self._labels:
+                label = f"{label}-{len(self._labels)}"
+            self._labels.add(label)
+            self.notes[note] = label
+            self.lists.add(note.parent)
+        return self.notes[note]
+
+    def _is_note(self, note: Node, link: Node) -> bool:
+        is_small = note.tag in _NOTE_TAGS and note.descendants < _LARGEST_NOTE
+        if not is_small or note.index <= link.index or note.is_or_has("pre", "table"):
+            return False
+        if any(node.dropped or node.tag in ("td", "th") for node in (note, *note.ancestors())):
+            return False
+        return any(root.contains(note) for root in self._roots) and bool(note.full_text())
+
+
+def is_backlink(node: Node, label: str) -> bool:
+    """Whether a part of a note only leads back to the text, or repeats the note's label."""
+    if _BACKLINK.search(f"{node.classes} {node.attrs.get('role', '')}"):
+        return True
+    is_local = node.tag == "a" and node.attrs.get("href", "").startswith("#")
+    if is_local or node.attrs.get("class") == "label":
+        return node.full_text().strip("[]()^↩↑\ufe0e\ufe0f ") in ("", label.partition("-")[0])
+    return False

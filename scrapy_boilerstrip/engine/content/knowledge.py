@@ -1,0 +1,141 @@
+"""A site's Removals, arranged for quick look-ups."""
+
+from collections.abc import Iterable, Mapping
+from functools import cached_property, lru_cache
+from typing import NamedTuple
+from zlib import crc32
+
+import numpy as np
+
+from ...base.profile import SLOT, WHOLE, Profile
+from ...base.removals import Removals, fingerprint, is_learned
+from ..page import BLOCK_TAGS, Node
+from .boxes import Array
+
+# More names would split one slot into many by the states and topics that they also stand for.
+_NAMES_IN_STEP = 3
+_MOST_STEPS = 5000
+# Format version 1 says that a text recurs, but not how often.
+_USUAL_SHARE = 0.8
+_FIXED = 0.9 * WHOLE
+
+
+class Slot(NamedTuple):
+    """A `profile.SLOT` record as plain numbers."""
+
+    pages: float
+    # For plain text and for links: the vote and the dissent, or None if too few pages voted.
+    votes: tuple[tuple[float, float] | None, ...]
+    best_vote: float
+    kept: float
+    largest: int  # the most bytes of text that it held, or 0 if it may not be skipped
+    selector: str | None
+    is_fixed: bool  # nearly all of its text recurs
+
+
+class SiteKnowledge:
+    def __init__(self, removals: Removals) -> None:
+        self.removals = removals
+        self.profile = profile = removals.profile or Profile()
+        self.has_evidence = bool(removals.recurring_text)
+        self._names = set(np.frombuffer(profile.names, "<u4").tolist())
+        self._steps: dict[tuple[str, str | None, str | None], bytes] = {}
+        # Both tables end in an entry for all that is unknown.
+        self._texts = np.array([*sorted(removals.recurring_text), 2**32], dtype=np.int64)
+        shares = np.frombuffer(profile.shares, np.uint8) / WHOLE
+        if len(shares) != len(removals.recurring_text):
+            shares = np.full(len(removals.recurring_text), _USUAL_SHARE)
+        self._shares = np.append(shares, 0)
+        self._records = np.frombuffer(profile.slots + bytes(SLOT.itemsize), SLOT)
+
+    @cached_property
+    def slots(self) -> dict[int, Slot]:
+        return {
+            key: Slot(
+                pages / WHOLE,
+                tuple(
+                    (vote[kind] / WHOLE, dissent[kind] / WHOLE) if voters[kind] > 1 else None
+                    for kind in (0, 1)
+                ),
+                max(vote) / WHOLE,
+                kept / WHOLE,
+                0 if key in self.withdrawn else largest,
+                self._selectors.get(selector),
+                traits[2] > _FIXED,
+            )
+            for key, pages, traits, voters, vote, dissent, kept, largest, selector in zip(
+                *(self._records[name][:-1].tolist() for name in SLOT.names or ()), strict=True
+            )
+        }
+
+    @cached_property
+    def withdrawn(self) -> set[int]:
+        """The slots whose selector a person has deleted."""
+        pairs = self._records[["key", "selector"]].tolist()
+        return {key for key, selector in pairs if selector and selector not in self._selectors}
+
+    @cached_property
+    def slot_selectors(self) -> set[str]:
+        return {slot.selector for slot in self.slots.values() if slot.selector}
+
+    @cached_property
+    def learned_selectors(self) -> set[str]:
+        return {css for css in self._selectors.values() if is_learned(css, self.removals)}
+
+    @cached_property
+    def added_selectors(self) -> list[str]:
+        return [css for css in self._selectors.values() if css not in self.learned_selectors]
+
+    @cached_property
+    def _selectors(self) -> dict[int, str]:
+        return {fingerprint(css): css for css in self.removals.css_selectors_to_remove}
+
+    def shares_of(self, keys: Array) -> Array:
+        places = self._texts.searchsorted(keys)
+        shares: Array = self._shares[places] * (self._texts[places] == keys)
+        return shares
+
+    def records_of(self, slots: Array) -> Array:
+        places = self._records["key"][:-1].searchsorted(slots)
+        return self._records[np.where(self._records["key"][places] == slots, places, -1)]
+
+    @staticmethod
+    def is_fixed(records: Array) -> Array:
+        """`Slot.is_fixed`, for many records."""
+        found: Array = records["traits"][:, 2] > _FIXED
+        return found
+
+    def slot_under(self, outer: int, tag: str, attrs: Mapping[str, str]) -> int:
+        """A slot is the path of a block's tags, with the names that recur across the site."""
+        key = (tag, attrs.get("class"), attrs.get("id"))
+        step = self._steps.get(key)
+        if step is None:
+            names = [] if tag in ("html", "body") else names_of(attrs)
+            names = [name for name in names if fingerprint(name) in self._names]
+            step = f"/{tag}{''.join(names[:_NAMES_IN_STEP])}".encode(errors="replace")
+            if len(self._steps) < _MOST_STEPS:
+                self._steps[key] = step
+        return crc32(step, outer)
+
+    def assign_slots(self, boxes: Iterable[Node]) -> None:
+        """For boxes in document order. An inline element around blocks adds no step."""
+        has_profile = self.removals.profile is not None
+        for box in boxes:
+            outer, tag = box.parent.slot if box.parent else 0, box.tag
+            if tag not in BLOCK_TAGS:
+                box.slot = outer
+            elif has_profile:
+                box.slot = self.slot_under(outer, tag, box.attrs)
+            else:  # then slots only tell which boxes are alike
+                first_class = box.attrs.get("class", "").partition(" ")[0]
+                box.slot = crc32(f"/{tag}.{first_class}".encode(), outer)
+
+
+def names_of(attrs: Mapping[str, str]) -> list[str]:
+    classes = [f".{name}" for name in attrs.get("class", "").split()]
+    return [f"#{attrs['id']}", *classes] if "id" in attrs else classes
+
+
+@lru_cache(maxsize=32)
+def knowledge_of(removals: Removals | None) -> SiteKnowledge:
+    return SiteKnowledge(removals or Removals())

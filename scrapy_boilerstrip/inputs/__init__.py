@@ -1,0 +1,1 @@
+"""Finds pages outside a crawl. It does not read them: `engine/page/source.py` does that."""

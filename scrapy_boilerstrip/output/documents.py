@@ -1,0 +1,64 @@
+"""A page as a Markdown document under YAML front matter."""
+
+import json
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import Self
+
+from ..base.identity import content_digest
+from ..engine.result import ConvertResult
+from .fields import OPTIONAL_FIELDS, description_of
+from .links import anchor_table
+
+# What YAML cannot hold bare, and what a Markdown reader without front matter would act on.
+_UNSAFE = re.compile(r"[<`\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]|(?<=\])\(")
+
+
+@dataclass(frozen=True)
+class Document:
+    url: str
+    markdown: str
+    title: str | None = None
+    lang: str | None = None
+    description: str | None = None
+    canonical_url: str | None = None
+    metadata: Mapping[str, object] = field(default_factory=dict)  # more for the front matter
+    aliases: tuple[str, ...] = ()  # URLs that redirect to it
+    anchors: str = ""  # see `anchor_table`
+    site_name: str | None = None
+
+    @classmethod
+    def of(cls, result: ConvertResult, fields: Iterable[str]) -> Self:
+        """Those of `fields` that are optional go into the front matter."""
+        return cls(
+            result.url or "",
+            result.content,
+            result.title,
+            result.lang,
+            description_of(result),
+            result.canonical_url,
+            {name: getattr(result, name) for name in OPTIONAL_FIELDS if name in fields},
+            anchors=anchor_table(result),
+            site_name=result.site_name,
+        )
+
+    @property
+    def digest(self) -> str:
+        return content_digest(self.url, self.title, self.markdown)
+
+    def text(self) -> str:
+        return f"{self.front_matter()}\n{self.markdown}\n"
+
+    def front_matter(self) -> str:
+        optional = {name: getattr(self, name) for name in ("lang", "description", "canonical_url")}
+        fields = {"url": self.url, "title": self.title or ""}
+        fields |= {name: value for name, value in {**optional, **self.metadata}.items() if value}
+        head = "".join(f"{name}: {_quoted(value)}\n" for name, value in fields.items())
+        return f"---\n{head}---\n"
+
+
+def _quoted(value: object) -> str:
+    """JSON is YAML too, and a JSON string never reads as a number, a date or a tag."""
+    text = json.dumps(value, ensure_ascii=False)
+    return _UNSAFE.sub(lambda match: f"\\u{ord(match[0]):04x}", text)

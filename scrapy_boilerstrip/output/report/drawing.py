@@ -1,0 +1,126 @@
+"""Redraws a page with its verdicts. Nothing of the source goes in but escaped text."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from html import escape
+from typing import TypeAlias
+
+from ...base.options import DEEPEST
+from ...engine.content.choice import Choice
+from ...engine.content.knowledge import SiteKnowledge
+from ...engine.limits import check_deadline
+from ...engine.page import HEADINGS, Node, Page, Verdict, one_line
+from ...engine.page.building import build
+from .descriptions import Selectors, facts_about
+
+_OUTSIDE = Verdict("outside", "it lies outside the chosen content")
+_AS_THEY_ARE = HEADINGS | frozenset(
+    "b blockquote code dd dl dt em i li ol p pre strong sub sup ul".split()
+)
+
+
+@dataclass
+class Region:
+    verdict: Verdict
+    is_kept: bool
+    selector: str
+    size: int = 0
+
+
+_Steps: TypeAlias = Iterator[tuple[Node, Region | None]]  # nodes to draw, each in its region
+
+
+class Drawing:
+    def __init__(self, site: SiteKnowledge) -> None:
+        self.regions: list[Region] = []
+        self.html = ""
+        self._site = site
+        self._pieces: list[str] = []
+
+    def draw(self, page: Page, choice: Choice) -> None:
+        self._choice, self._roots = choice, set(choice.roots)
+        self._folded, self._selectors = set(page.folded), Selectors(page.source.root)
+        self._around = {outer for root in choice.roots for outer in root.ancestors()}
+        stack = [self._parts(page.document.parts, None)]
+        while stack:
+            check_deadline()
+            step = next(stack[-1], None)
+            if step is None:
+                stack.pop()
+            else:
+                stack.append(self._node(*step))
+        self.html = "".join(self._pieces)
+
+    def _parts(self, parts: Sequence[str | Node], region: Region | None) -> _Steps:
+        for part in parts:
+            if isinstance(part, Node):
+                yield part, region
+            elif region is not None:
+                region.size += len(one_line(part))
+                self._pieces.append(escape(part))
+            elif part.strip():
+                self._pieces.append(f'<span class="loose">{escape(part)}</span>')
+            else:
+                self._pieces.append(" ")
+
+    def _node(self, node: Node, outer: Region | None) -> _Steps:
+        region = self._region_of(node, outer)
+        start = len(self._pieces)
+        self._pieces.append("")  # for the frame, once the region is known to have text
+        if node.tag == "br":
+            self._pieces.append("<br>")
+        elif node.tag == "img" and outer is not None:
+            self._pieces.append(f'<span class="image">▨ {escape(node.attrs.get("alt", ""))}</span>')
+        opening, closing = _tags_for(node, is_wrapper=node in self._around)
+        self._pieces.append(opening)
+        yield from self._parts(self._parts_of(node), region or outer)
+        self._pieces.append(closing)
+        if region is not None and (region.size or region.is_kept):
+            self.regions.append(region)
+            self._frame(node, region, start)
+        elif region is not None:
+            del self._pieces[start:]
+
+    def _region_of(self, node: Node, outer: Region | None) -> Region | None:
+        if outer is not None and not outer.is_kept and node not in self._roots:
+            return None
+        if node.dropped is not None:
+            return self._region(node, node.dropped, is_kept=False)
+        if node in self._roots:
+            return self._region(node, self._choice.verdict, is_kept=True)
+        is_apart = outer is None and node not in self._around
+        return self._region(node, _OUTSIDE, is_kept=False) if is_apart else None
+
+    def _region(self, node: Node, verdict: Verdict, *, is_kept: bool) -> Region:
+        if facts := facts_about(node, self._choice, self._site):
+            verdict = verdict._replace(reason=f"{verdict.reason} ({', '.join(facts)})")
+        return Region(verdict, is_kept, self._selectors.of(node.element))
+
+    def _parts_of(self, node: Node) -> Sequence[str | Node]:
+        """A menu that was dropped while the page was read has no nodes yet."""
+        is_unread = node in self._folded or (node.dropped and node.is_box and not node.parts)
+        if is_unread and len(node.element):
+            return build(node.element, DEEPEST).nodes[1].parts
+        return node.parts
+
+    def _frame(self, node: Node, region: Region, start: int) -> None:
+        state = "kept" if region.is_kept else "removed"
+        why = f"{escape(region.verdict.rule)}: {escape(region.verdict.reason)}"
+        tag = "div" if node.is_box else "span"
+        self._pieces[start] = (
+            f'<{tag} id="r{len(self.regions)}" class="region {state}">'
+            f'<span class="why"><b>{state}</b> {why} '
+            f'<code class="selector">{escape(region.selector)}</code></span>'
+        )
+        self._pieces.append(f"</{tag}>")
+
+
+def _tags_for(node: Node, *, is_wrapper: bool) -> tuple[str, str]:
+    """Tables are drawn with plain blocks: a real one would push a region's frame out of it."""
+    if node.tag in ("tr", "td", "th") and not is_wrapper:
+        return f'<div class="{node.tag}">', "</div>"
+    if node.tag in _AS_THEY_ARE and not is_wrapper and not (node.tag == "p" and node.boxes):
+        return f"<{node.tag}>", f"</{node.tag}>"
+    if node.is_box:
+        return "<div>", "</div>"
+    return ("<u>", "</u>") if node.tag == "a" else ("", "")

@@ -1,1 +1,0 @@
-"""From any kind of input to a read-only tree, and facts read straight off it."""

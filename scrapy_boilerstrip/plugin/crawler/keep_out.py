@@ -1,0 +1,53 @@
+"""Recognises what the spider must leave alone: a link that logs out, a page with noindex."""
+
+import re
+from urllib.parse import unquote, urlsplit
+
+from scrapy.http import HtmlResponse
+from scrapy.link import Link
+
+_WORDS = (
+    r"(?:log|sign)[\W_]?(?:me[\W_]?)?(?:out|off)|(?:end|destroy)[\W_]?session"
+    r"|abmelden|ausloggen|uitloggen|(?:se\W)?d[eé]connecter|d[eé]connexion|cerrar[\W_]?sesi[oó]n"
+    r"|logga[\W_]?ut|wyloguj|выйти|ログアウト|退出登录|登出|로그아웃"
+)
+_OWNERS = (
+    r"do|user|users|account|auth|session|member|customer|admin|wp|sso|saml|force|global|full"
+    r"|j_spring_security|redirect"
+)
+# A whole segment of the path, or a whole name or value in the query. `/how-to-log-out` is a page.
+_PART_OF_URL = re.compile(
+    rf"(?:(?:{_OWNERS})[\W_]?)?(?:{_WORDS})(?:[\W_]?(?:{_OWNERS}|all|now))?(?:\.\w+)?",
+    re.IGNORECASE,
+)
+_SESSION_ROUTE = re.compile(r"/(?:sessions?/(?:destroy|delete|end)|saml2?/slo)\b", re.IGNORECASE)
+# The user's name may follow, in brackets.
+_LABEL = re.compile(rf"\W*(?:{_WORDS})\W*(?:[(\[].*)?", re.IGNORECASE)
+_NOINDEX = re.compile(r"(?:^|[\s,])(?:noindex|none)(?:[\s,]|$)")
+_OUR_NAMES = ("robots", "boilerstrip")
+_RULES_WITH_VALUES = ("unavailable_after", "max-snippet", "max-image-preview", "max-video-preview")
+
+
+def logs_out(url: str) -> bool:
+    parts = urlsplit(url)
+    pieces = re.split(r"[/:;&=]", unquote(f"{parts.path}&{parts.query}&{parts.fragment}"))
+    return any(map(_PART_OF_URL.fullmatch, pieces)) or bool(_SESSION_ROUTE.search(parts.path))
+
+
+def is_labelled_logout(link: Link) -> bool:
+    """A link to a page's section is about logging out, and does not do it."""
+    return "#" not in link.url and bool(_LABEL.fullmatch(" ".join(link.text.split())))
+
+
+def says_noindex(response: HtmlResponse) -> bool:
+    """Rules that name another crawler, as `googlebot: noindex` does, are not for us."""
+    metas = (meta.attrib for meta in response.css("meta[name][content]"))
+    rules = [meta["content"] for meta in metas if meta["name"].strip().lower() in _OUR_NAMES]
+    for value in response.headers.getlist("X-Robots-Tag"):
+        text = value.decode("latin-1").lower()
+        name = re.match(r"\s*([\w-]+)\s*:", text)
+        if name is None or name[1] in _RULES_WITH_VALUES:
+            rules.append(text)
+        elif name[1] == "boilerstrip":
+            rules.append(text[name.end() :])
+    return any(_NOINDEX.search(re.sub(r":\s*\S+", "", rule.lower())) for rule in rules)

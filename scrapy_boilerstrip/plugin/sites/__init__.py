@@ -1,1 +1,0 @@
-"""Takes each site of a crawl from its first page to its Removals."""

@@ -1,0 +1,55 @@
+"""Tells what a request or a response is: a page to convert, the spider's own, a redirect."""
+
+import zlib
+from typing import TypeGuard
+
+from scrapy import Request
+from scrapy.http import HtmlResponse, Response
+from scrapy.http.request import NO_CALLBACK
+from scrapy.utils.gz import gunzip, gzip_magic_number
+
+from ...base.options import MIB
+
+_LARGEST_SITEMAP = 50 * MIB  # the protocol's own limit
+
+
+def is_page(response: Response, request: Request | None) -> TypeGuard[HtmlResponse]:
+    """Some download handlers make an HtmlResponse of anything, so the header counts too."""
+    if request is not None and is_opted_out(request):
+        return False
+    media_type = media_type_of(response)
+    says_nothing = "/" not in media_type or media_type.endswith(("octet-stream", "unknown"))
+    return isinstance(response, HtmlResponse) and ("html" in media_type or says_nothing)
+
+
+def is_successful(response: Response) -> bool:
+    return 200 <= response.status < 300
+
+
+def redirected_from(request: Request | None) -> tuple[str, ...]:
+    """The URLs that led to it, the first one first."""
+    return tuple(request.meta.get("redirect_urls", ())) if request else ()
+
+
+def is_spiders(request: Request) -> bool:
+    """Requests with NO_CALLBACK are Scrapy's own: robots.txt, and the media pipelines'."""
+    return request.callback is not NO_CALLBACK
+
+
+def is_opted_out(request: Request) -> bool:
+    return request.meta.get("boilerstrip") is False
+
+
+def unpacked_body(response: Response) -> bytes:
+    """A sitemap may be a gzip file. One that is damaged, or too large, reads as empty."""
+    if not gzip_magic_number(response):
+        return response.body
+    try:
+        return gunzip(response.body, max_size=_LARGEST_SITEMAP)
+    except (OSError, EOFError, ValueError, zlib.error):
+        return b""
+
+
+def media_type_of(response: Response) -> str:
+    header = (response.headers.get("Content-Type") or b"").decode("latin-1")
+    return header.partition(";")[0].strip().lower() or "unknown"

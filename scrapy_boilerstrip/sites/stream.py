@@ -1,0 +1,263 @@
+"""`convert_sites`: leads a mixed stream of pages through the policy, and converts them all."""
+
+import os
+from collections import deque
+from collections.abc import Callable, Generator, Iterable, Iterator
+from concurrent.futures import Future
+from contextlib import closing, suppress
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any, NamedTuple
+
+from ..base.errors import BoilerstripError, PageError
+from ..base.files import Spool
+from ..base.identity import refresh_target, site_of, url_key
+from ..base.options import ConvertOptions, LearnOptions, given_or_default
+from ..base.removals import Removals
+from ..engine.content.scorer import Scorer
+from ..engine.conversion import Conversion
+from ..engine.page.source import PageInput, PageOrPair, detach, pairs, url_of
+from ..engine.result import ConvertResult
+from ..service.statistics import Counts
+from ..service.workers import runner_for
+from .held import Held
+from .lessons import run_lesson
+from .policy import Lesson, SitePolicy
+from .site import Site, SiteOptions
+from .store_sync import sync_for
+
+# Jobs that may be under way for each worker, so that a lesson leaves the others some work.
+_JOBS_AHEAD = 80
+# A page that refreshes to another is a stub, unless it has this many words of its own.
+_STUB_WORDS = 100
+
+
+class Streamed(NamedTuple):
+    url: str | None
+    outcome: ConvertResult | BoilerstripError
+    stands_for: str | None = None  # for a stub, the page that it leads to in the end
+
+
+class _Page(NamedTuple):
+    html: str | bytes
+    url: str
+
+
+@dataclass
+class _Job:
+    site: Site
+    subject: _Page | Lesson
+    future: Future[Any]
+
+
+def convert_sites(
+    pages: Iterable[PageOrPair],
+    options: ConvertOptions | None = None,
+    *,
+    learn_options: LearnOptions | None = None,
+    sample_size: int = 10,
+    workers: int = 0,
+    store: str | os.PathLike[str] | None = None,
+) -> Generator[tuple[str | None, ConvertResult | BoilerstripError], None, None]:
+    """Gives each page's URL with its result, or with its error.
+
+    A site's first pages wait in a temporary file until it is learned, so they come out later.
+    """
+    chosen = given_or_default(options, ConvertOptions)
+    learning = given_or_default(learn_options, LearnOptions)
+    policy = SitePolicy(SiteOptions(sample_size=sample_size), learning, chosen.removals, Counts())
+    stream = SiteStream(policy, lambda _: chosen, workers, store)
+    return ((url, outcome) for url, outcome, _ in stream.convert(pages))
+
+
+class SiteStream:
+    """Jobs are finished in the order of their start, so workers do not change the results."""
+
+    def __init__(
+        self,
+        policy: SitePolicy,
+        options_for: Callable[[str], ConvertOptions],
+        workers: int,
+        store: str | os.PathLike[str] | None,
+        scorer: Scorer | None = None,
+    ) -> None:
+        self._policy = policy
+        self._options_for = options_for
+        self._scorer = scorer
+        self._runner = runner_for(workers)
+        self._sync = sync_for(store, policy)
+        self._held: Held[int] = Held(policy.options, policy.counts)
+        self._released: deque[tuple[Site, int]] = deque()
+        self._jobs: deque[_Job] = deque()
+        # Each learned site is in the spool too, so one that the policy forgets can come back.
+        self._spooled_sites: dict[str, int] = {}
+        # Stubs come last, when their targets have been seen. As in a crawl, none is learned from.
+        self._stubs: list[int] = []
+        self._stub_targets: dict[str, str] = {}
+
+    def convert(self, pages: Iterable[PageOrPair]) -> Generator[Streamed, None, None]:
+        with closing(self._runner), closing(Spool()) as self._spool:
+            try:
+                yield from self._convert(pages)
+            finally:
+                if self._sync is not None:
+                    self._sync.close().result()
+
+    def _convert(self, pages: Iterable[PageOrPair]) -> Iterator[Streamed]:
+        most_jobs = _JOBS_AHEAD * self._runner.workers
+        for page, own_url in pairs(pages):
+            url = url_of(page, own_url)
+            try:
+                site = self._site(_site_name(url or ""))
+                self._take(site, page, url or "")
+            except BoilerstripError as error:
+                yield from self._advance(most_jobs=0)
+                yield Streamed(url, error)
+                continue
+            # The next page may show a redesign, so this one must be finished before that.
+            yield from self._advance(0 if site.checks_left else most_jobs)
+        yield from self._advance(most_jobs=0)
+        unfinished = [site.name for site in self._held.by_site] + self._policy.samples.sites()
+        for name in dict.fromkeys(unfinished):
+            self._learn(self._site(name))
+            yield from self._advance(most_jobs)
+        yield from self._advance(most_jobs=0)
+        for stub, target in map(self._spool.get, self._stubs):
+            future = self._start_conversion(self._site(_site_name(stub.url)), stub)
+            yield _streamed(stub, future)._replace(stands_for=self._last_target(target))
+
+    def _take(self, site: Site, source: PageInput, url: str) -> None:
+        options = self._options_for(site.name)
+        html, _ = detach(source, url, options)
+        page = _Page(html, url)
+        target = refresh_target(html, url)
+        if target and self._submit(page, options).result().result.word_count < _STUB_WORDS:
+            self._stubs.append(self._spool.put((page, target)))
+            self._stub_targets.setdefault(url_key(url), target)
+            return
+        if not self._must_wait(site):
+            self._observe(site, [page])  # which may find the stored record stale
+        if not self._must_wait(site):
+            self._queue(site, page)
+            return
+        self._held.add(site, self._spool.put(page), size=0)
+        # Thousands of short samples would push each other out of memory, so they wait on disk.
+        surplus = len(self._held.by_site[site]) - self._policy.options.sample_size
+        if surplus == 0:
+            self._observe(site, self._held_pages(site))
+        elif surplus > 0:
+            self._observe(site, [page])
+
+    def _must_wait(self, site: Site) -> bool:
+        """Once its lesson has begun, a site's pages wait behind that in the queue of jobs."""
+        return self._held.must_wait(site) and not site.is_learning
+
+    def _last_target(self, url: str) -> str | None:
+        """None for stubs that refresh in a circle."""
+        passed = set()
+        while url_key(url) in self._stub_targets:
+            if url in passed:
+                return None
+            passed.add(url)
+            url = self._stub_targets[url_key(url)]
+        return url
+
+    def _site(self, name: str) -> Site:
+        is_in_memory = name in self._policy.sites
+        if not is_in_memory and name in self._spooled_sites:
+            self._policy.keep(self._spool.get(self._spooled_sites[name]))
+        elif not is_in_memory:
+            self._exchange(self._policy.site(name))
+        return self._policy.site(name)
+
+    def _held_pages(self, site: Site) -> Iterator[_Page]:
+        return map(self._spool.get, self._held.by_site.get(site, ()))
+
+    def _observe(self, site: Site, pages: Iterable[_Page]) -> None:
+        checks_design = site.checks_left > 0
+        if any(self._policy.observe(site, page) for page in pages):
+            self._learn(site)
+        if checks_design:
+            self._spool_site(site)
+
+    def _learn(self, site: Site) -> None:
+        self._start_lesson(self._policy.lesson_so_far(site, self._held_pages(site)))
+        self._released += ((site, place) for place in self._held.take(site, "quiet"))
+
+    def _start_lesson(self, lesson: Lesson | None) -> None:
+        if lesson is not None:
+            job = partial(run_lesson, lesson, self._runner, self._policy.counts)
+            future = self._runner.submit(job)
+            # The pages after a misfit must have what it teaches, so nothing is finished before it.
+            queue = self._jobs.appendleft if lesson.is_addition else self._jobs.append
+            queue(_Job(lesson.site, lesson, future))
+
+    def _queue(self, site: Site, page: _Page) -> None:
+        self._jobs.append(_Job(site, page, self._start_conversion(site, page)))
+
+    def _start_conversion(self, site: Site, page: _Page) -> Future[Conversion]:
+        if site.is_learning:
+            return Future()  # the end of the lesson starts it
+        return self._submit(page, replace(self._options_for(site.name), removals=site.removals))
+
+    def _submit(self, page: _Page, options: ConvertOptions) -> Future[Conversion]:
+        return self._runner.submit(partial(self._runner.convert, *page, options, self._scorer))
+
+    def _advance(self, most_jobs: int) -> Iterator[Streamed]:
+        """Queues what has been released, and finishes jobs until few enough are left."""
+        while self._released or self._jobs:
+            is_full = len(self._jobs) > most_jobs
+            if self._released and not is_full:
+                site, place = self._released.popleft()
+                self._queue(site, self._spool.get(place))
+            elif is_full or self._jobs[0].future.done():
+                job = self._jobs.popleft()
+                if isinstance(job.subject, Lesson):
+                    self._finish_lesson(job.subject, job.future.result())
+                else:
+                    yield self._finish_page(job.site, job.subject, job.future)
+            else:
+                return
+
+    def _finish_page(self, site: Site, page: _Page, future: Future[Conversion]) -> Streamed:
+        former = site.former
+        if future.exception() is None:
+            self._start_lesson(self._policy.note_fit(site, page, fits=future.result().fits))
+        if site.former is not former:
+            self._spool_site(site)
+        return _streamed(page, future)
+
+    def _finish_lesson(self, lesson: Lesson, removals: Removals) -> None:
+        site = lesson.site
+        self._policy.finish(lesson, removals)
+        self._exchange(site)
+        for job in self._jobs:  # those that waited, or were started with the earlier removals
+            if job.site is site and isinstance(job.subject, _Page):
+                job.future.cancel()
+                job.future = self._start_conversion(site, job.subject)
+
+    def _exchange(self, site: Site) -> None:
+        if self._sync is not None:
+            self._policy.adopt(site, self._sync.exchange(site).result().stored)
+        self._policy.mark_ready(site)
+        self._spool_site(site)
+
+    def _spool_site(self, site: Site) -> None:
+        """After each change that must outlast the policy's memory."""
+        is_known = site.record is not None or site.name in self._spooled_sites
+        if is_known and not site.is_learning:
+            self._spooled_sites[site.name] = self._spool.put(site)
+
+
+def _streamed(page: _Page, future: Future[Conversion]) -> Streamed:
+    try:
+        return Streamed(page.url, future.result().result)
+    except BoilerstripError as error:
+        return Streamed(page.url, error)
+
+
+def _site_name(url: str) -> str:
+    with suppress(ValueError):
+        if url:
+            return site_of(url)
+    raise PageError(f"a page needs its URL, which tells its site, and has {url or None!r:.200}")

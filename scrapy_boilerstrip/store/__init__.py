@@ -1,1 +1,0 @@
-"""Keeps Removals after a crawl ends, and shares them between crawls."""
