@@ -153,6 +153,31 @@ def test_each_capture_of_a_stub_has_its_own_target(tmp_path):
     assert converted(tmp_path, "a.warc")[1]["http://a.example/a"] == "Notes"
 
 
+def test_a_stub_leads_no_further_than_the_first_real_page(tmp_path):
+    captures = [
+        ("/0", article(0, '<p>See <a href="/old">the first one</a> too.</p>')),
+        ("/1", refreshing("/2")),
+        ("/1", article(1)),
+        ("/2", article(2)),
+        ("/old", refreshing("/1")),
+    ]
+    records = (record(f"http://a.example{path}", html) for path, html in captures)
+    (tmp_path / "a.warc").write_bytes(b"".join(records))
+    command("archive", "a.warc", "-o", "out", cwd=tmp_path)
+    assert "[the first one](1.md)" in (tmp_path / "out/a.example/0.md").read_text()
+
+
+def test_a_notice_or_a_gallery_that_refreshes_is_no_stub(tmp_path):
+    pages = {
+        "/1": article(1),
+        "/notice": refreshing("/1", f"<h1>Closed</h1><p>{'The quay is shut today. ' * 12}</p>"),
+        "/gallery": refreshing("/1", '<h1>Boats</h1><p><img src="/a.jpg" alt="A ketch"></p>'),
+    }
+    records = (record(f"http://a.example{path}", html) for path, html in pages.items())
+    (tmp_path / "a.warc").write_bytes(b"".join(records))
+    assert list(converted(tmp_path, "a.warc")[1]) == [f"http://a.example{path}" for path in pages]
+
+
 def test_whole_pages_that_refresh_are_learned_from():
     pages = [
         (refreshing("https://b.example/", article(n)), f"https://a.example/{n}") for n in range(6)

@@ -2,7 +2,7 @@
 
 import copy
 import pickle
-from dataclasses import asdict, replace
+from dataclasses import asdict, dataclass, replace
 
 import pytest
 from pydantic import TypeAdapter
@@ -38,6 +38,20 @@ def test_a_result_is_written_with_its_public_fields_alone():
     assert not [name for name in fields if name.startswith("_")]
     assert ConvertResult(**fields) == result
     assert TypeAdapter(ConvertResult).validate_python(fields) == result
+
+
+def test_a_subclass_may_have_its_own_fields_and_post_init():
+    @dataclass(frozen=True)
+    class Rated(ConvertResult):
+        stars: int = 0
+
+    @dataclass(frozen=True)
+    class Counted(Rated):
+        def __post_init__(self):
+            self.meta["letters"] = str(len(self.content))
+
+    assert replace(Rated("Tides", stars=3), title="Sea").chunks()[0].text == "Tides"
+    assert Counted("Tides").meta == {"letters": "5"}
 
 
 @pytest.mark.parametrize("release", ["f4147a5", "75004ab"])

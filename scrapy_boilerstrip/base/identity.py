@@ -1,4 +1,4 @@
-"""Says when two URLs, and when two pages, are exactly the same."""
+"""Says when two URLs, or two pages, are the same, and when a page stands for another."""
 
 from contextlib import suppress
 from functools import lru_cache

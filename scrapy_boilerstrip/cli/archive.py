@@ -49,8 +49,10 @@ def archive(files: Sequence[Path], output: Path, **chosen: Any) -> int:
     counts: Counter[str] = Counter()
     redirects: dict[str, str] = {}
     writer: FileWriter | FolderWriter | None = None
+    pages = _pages(files, config.convert.max_bytes, counts)
+    streamed = stream.convert(pages, lambda url: writer is not None and writer.seen.has(url))
     with ExitStack() as stack:
-        for url, outcome, target in stream.convert(_pages(files, config.convert.max_bytes, counts)):
+        for url, outcome, target in streamed:
             if isinstance(outcome, BoilerstripError):
                 counts["failed"] += 1
                 complain(f"{url}: {outcome}")
@@ -61,7 +63,7 @@ def archive(files: Sequence[Path], output: Path, **chosen: Any) -> int:
                 writer = FileWriter(stack.enter_context(output.open("wb")), kind)
             elif writer is None:
                 writer = FolderWriter(output, folder_options, with_chunks=config.crawl.chunks)
-            if url and target and writer.seen.has(target):
+            if url and target:
                 counts["redirecting"] += 1
                 redirects[url] = target
             else:

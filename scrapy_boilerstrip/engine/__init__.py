@@ -1,1 +1,1 @@
-"""Turns one page into a result. `conversion.py` calls each step in turn."""
+"""Turns one page into a result. `conversion.py` is where to start."""

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import InitVar, asdict, dataclass, field
 from functools import cached_property
 from hashlib import sha256
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 from ..base.identity import content_digest
 from ..base.options import Renderer, find_renderer
@@ -82,7 +82,12 @@ class ConvertResult:
     # `replace` passes an InitVar on, while `asdict` and comparisons leave it out.
     _basis: InitVar[Any] = None
 
-    def __post_init__(self, _basis: Basis | None) -> None:
+    def __init_subclass__(cls, **options: Any) -> None:
+        """A user's subclass takes no `_basis`, which its own `__post_init__` would not expect."""
+        super().__init_subclass__(**options)
+        cls.__annotations__["_basis"] = ClassVar
+
+    def __post_init__(self, _basis: Basis | None = None) -> None:  # noqa: RUF033
         object.__setattr__(self, "_basis", _basis)
 
     @cached_property

@@ -1,1 +1,1 @@
-"""Finds pages outside a crawl. It does not read them: `engine/page/source.py` does that."""
+"""Gets pages, lists and logins from the user. `engine/page/source.py` knows kinds of document."""

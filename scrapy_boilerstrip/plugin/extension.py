@@ -1,11 +1,13 @@
 """The extension, which holds all that the components of one crawl share."""
 
+from pathlib import Path
 from typing import Self
 
 from scrapy import signals
 from scrapy.crawler import Crawler
 from scrapy.exceptions import NotConfigured
 
+from ..output.mirror.folder import FolderOptions, Mirror
 from ..output.review import Review
 from ..output.writers import WriteErrors
 from ..service.statistics import Statistics
@@ -57,6 +59,9 @@ class BoilerstripExtension:
 
     def clear_cache(self) -> None:
         self.sites.policy.forget_all()
+
+    def mirror(self, folder: Path, *, local_links: bool = True, llms_full: bool = False) -> Mirror:
+        return self.folders.mirror(folder, FolderOptions(local_links, llms_full))
 
     def _on_learned(self, site: str, record: Record) -> None:
         self.processor.audit_learned(site, record)

@@ -175,6 +175,6 @@ class MarkdownExporter(PageExporter):
     def _opened(self, folder: _Folder) -> Mirror:
         options = FolderOptions.of(folder.feed_options, self._options)
         if self._extension is not None:
-            return self._extension.folders.mirror(folder.path, options)
+            return self._extension.mirror(folder.path, **options._asdict())
         self._mirror = self._mirror or Mirror(folder.path, options, resumes=self._resumes)
         return self._mirror

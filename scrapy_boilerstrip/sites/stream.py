@@ -28,14 +28,14 @@ from .store_sync import sync_for
 
 # Jobs that may be under way for each worker, so that a lesson leaves the others some work.
 _JOBS_AHEAD = 80
-# A page that refreshes to another is a stub, unless it has this many words of its own.
-_STUB_WORDS = 100
+# A page that refreshes to another is a stub, unless it has a picture or this many words.
+_STUB_WORDS = 50
 
 
 class Streamed(NamedTuple):
     url: str | None
     outcome: ConvertResult | BoilerstripError
-    stands_for: str | None = None  # for a stub, the page that it leads to in the end
+    stands_for: str | None = None  # for a stub, the written page that it leads to
 
 
 class _Page(NamedTuple):
@@ -92,18 +92,21 @@ class SiteStream:
         # Each learned site is in the spool too, so one that the policy forgets can come back.
         self._spooled_sites: dict[str, int] = {}
         # Stubs come last, when their targets have been seen. As in a crawl, none is learned from.
-        self._stubs: list[int] = []
+        self._stubs: list[tuple[int, str]] = []  # each place in the spool, with its target
         self._stub_targets: dict[str, str] = {}
 
-    def convert(self, pages: Iterable[PageOrPair]) -> Generator[Streamed, None, None]:
+    def convert(
+        self, pages: Iterable[PageOrPair], is_written: Callable[[str], bool] = lambda _url: False
+    ) -> Generator[Streamed, None, None]:
         with closing(self._runner), closing(Spool()) as self._spool:
             try:
-                yield from self._convert(pages)
+                yield from self._convert_pages(pages)
+                yield from self._convert_stubs(is_written)
             finally:
                 if self._sync is not None:
                     self._sync.close().result()
 
-    def _convert(self, pages: Iterable[PageOrPair]) -> Iterator[Streamed]:
+    def _convert_pages(self, pages: Iterable[PageOrPair]) -> Iterator[Streamed]:
         most_jobs = _JOBS_AHEAD * self._runner.workers
         for page, own_url in pairs(pages):
             url = url_of(page, own_url)
@@ -122,17 +125,22 @@ class SiteStream:
             self._learn(self._site(name))
             yield from self._advance(most_jobs)
         yield from self._advance(most_jobs=0)
-        for stub, target in map(self._spool.get, self._stubs):
+
+    def _convert_stubs(self, is_written: Callable[[str], bool]) -> Iterator[Streamed]:
+        # All are traced first, or a stub that has been written would pass for a page.
+        ends = {place: self._page_behind(target, is_written) for place, target in self._stubs}
+        for place, end in ends.items():
+            stub = self._spool.get(place)
             future = self._start_conversion(self._site(_site_name(stub.url)), stub)
-            yield _streamed(stub, future)._replace(stands_for=self._last_target(target))
+            yield _streamed(stub, future)._replace(stands_for=end)
 
     def _take(self, site: Site, source: PageInput, url: str) -> None:
         options = self._options_for(site.name)
         html, _ = detach(source, url, options)
         page = _Page(html, url)
         target = refresh_target(html, url)
-        if target and self._submit(page, options).result().result.word_count < _STUB_WORDS:
-            self._stubs.append(self._spool.put((page, target)))
+        if target and _is_stub(self._submit(page, options).result().result):
+            self._stubs.append((self._spool.put(page), target))
             self._stub_targets.setdefault(url_key(url), target)
             return
         if not self._must_wait(site):
@@ -152,11 +160,11 @@ class SiteStream:
         """Once its lesson has begun, a site's pages wait behind that in the queue of jobs."""
         return self._held.must_wait(site) and not site.is_learning
 
-    def _last_target(self, url: str) -> str | None:
-        """None for stubs that refresh in a circle."""
+    def _page_behind(self, url: str, is_written: Callable[[str], bool]) -> str | None:
+        """None for stubs that refresh in a circle, or to no page."""
         passed = set()
-        while url_key(url) in self._stub_targets:
-            if url in passed:
+        while not is_written(url):
+            if url in passed or url_key(url) not in self._stub_targets:
                 return None
             passed.add(url)
             url = self._stub_targets[url_key(url)]
@@ -247,6 +255,10 @@ class SiteStream:
         is_known = site.record is not None or site.name in self._spooled_sites
         if is_known and not site.is_learning:
             self._spooled_sites[site.name] = self._spool.put(site)
+
+
+def _is_stub(result: ConvertResult) -> bool:
+    return result.word_count < _STUB_WORDS and not result.images
 
 
 def _streamed(page: _Page, future: Future[Conversion]) -> Streamed:

@@ -1,1 +1,1 @@
-"""Writes converted pages as Markdown files: front matter, names, local links and an index."""
+"""Keeps a folder of Markdown files, with local links, an index and a manifest."""
