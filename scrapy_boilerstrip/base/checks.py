@@ -3,7 +3,7 @@
 import math
 import pkgutil
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import fields
 from functools import lru_cache
 from importlib.util import find_spec
@@ -44,6 +44,12 @@ def flags(options: Any) -> None:
         value = getattr(options, field.name)
         if isinstance(field.default, bool) and not isinstance(value, bool):
             raise refusal(field.name, "True or False", value)
+
+
+def freeze(options: object, check: Callable[[str, object], object], *names: str) -> None:
+    """Replaces these fields of a frozen dataclass with their checked, immutable form."""
+    for name in names:
+        object.__setattr__(options, name, check(name, getattr(options, name)))
 
 
 def whole_number(name: str, value: object, low: int, high: float = math.inf) -> None:

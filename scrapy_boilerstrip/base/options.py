@@ -37,10 +37,6 @@ class PageOptions:
             checks.seconds("timeout", self.timeout)
         checks.flags(self)
 
-    def _freeze(self, check: Callable[[str, object], tuple[str, ...]], *names: str) -> None:
-        for name in names:
-            object.__setattr__(self, name, check(name, getattr(self, name)))
-
 
 @dataclass(frozen=True, kw_only=True)
 class LearnOptions(PageOptions):
@@ -56,7 +52,7 @@ class LearnOptions(PageOptions):
     def __post_init__(self) -> None:
         super().__post_init__()
         if self.boilerplate_patterns is not None:
-            self._freeze(checks.strings, "boilerplate_patterns")
+            checks.freeze(self, checks.strings, "boilerplate_patterns")
         checks.whole_number("max_selector_matches_per_page", self.max_selector_matches_per_page, 1)
         for name in ("min_selector_average_stable_ratio", "min_selector_per_page_stable_ratio"):
             checks.ratio(name, getattr(self, name))
@@ -88,8 +84,8 @@ class ConvertOptions(PageOptions):
         super().__post_init__()
         if not isinstance(self.removals, Removals | None):
             raise checks.refusal("removals", "a Removals or None", self.removals)
-        self._freeze(checks.selectors, *SELECTOR_OPTIONS)
-        self._freeze(checks.strings, *_LINK_OPTIONS)
+        checks.freeze(self, checks.selectors, *SELECTOR_OPTIONS)
+        checks.freeze(self, checks.strings, *_LINK_OPTIONS)
         find_renderer(self.renderer)
 
 

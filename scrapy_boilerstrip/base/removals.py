@@ -29,15 +29,9 @@ class Removals:
     profile: Profile | None = field(default=None, repr=False)
 
     def __post_init__(self) -> None:
-        for name, check in (
-            ("css_selectors_to_remove", checks.selectors),
-            ("html_to_remove", checks.strings),
-            ("content_selectors", checks.selectors),
-            ("recurring_text", _fingerprints),
-            ("layouts", _fingerprints),
-            ("learned_selectors", _fingerprints),
-        ):
-            object.__setattr__(self, name, check(name, getattr(self, name)))
+        checks.freeze(self, checks.selectors, "css_selectors_to_remove", "content_selectors")
+        checks.freeze(self, checks.strings, "html_to_remove")
+        checks.freeze(self, _fingerprints, "recurring_text", "layouts", "learned_selectors")
 
     def to_json(self) -> str:
         return json.dumps(to_document(self), indent=2, ensure_ascii=False) + "\n"

@@ -1,6 +1,7 @@
 """`convert`: parses a page, chooses its content, and writes that as Markdown."""
 
 from collections.abc import Callable, Iterator
+from contextlib import closing
 from dataclasses import dataclass
 
 from ..base.errors import BoilerstripError, ConversionError, Event, Notice
@@ -54,7 +55,7 @@ def convert_page(
     try:
         with gc_paused(), time_limit(options.timeout):
             parsed, choice = choose_content(read(page, url, options), options, scorer)
-            with parsed:
+            with closing(parsed):
                 conversion = _write(parsed, choice, options, audits)
                 if inspect is not None:
                     inspect(parsed, choice)

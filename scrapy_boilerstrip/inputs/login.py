@@ -53,10 +53,8 @@ class Login:
         return has_header or self._cookies.has_any or bool(self._basic)
 
     def headers_for(self, url: str, session_cookies: str = "") -> dict[str, str]:
-        if (
-            not (self._headers or self.has_secret)
-            or (origin := origin_of(url)) not in self._origins
-        ):
+        has_any = self._headers or self.has_secret
+        if not has_any or (origin := origin_of(url)) not in self._origins:
             return {}
         headers = dict(self._headers)
         if origin in self._basic:

@@ -1,7 +1,7 @@
 """`learn`: from pages to Removals."""
 
 from collections.abc import Callable, Iterable, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from dataclasses import replace
 
 from ..base.errors import BoilerstripError, PageError, TooFewPagesError
@@ -13,7 +13,7 @@ from ..engine.content.menus import is_long_menu
 from ..engine.display import open_page, show
 from ..engine.limits import gc_paused, time_limit
 from ..engine.page import Page
-from ..engine.page.source import PageOrPair, pairs, read
+from ..engine.page.source import PageInput, PageOrPair, pairs, read
 from .constants import with_constants
 from .sample import Sample
 from .selectors import SelectorFinder
@@ -37,10 +37,7 @@ def learn_skipping_bad_pages(
         for position, (page, url) in enumerate(pairs(pages)):
             try:
                 with gc_paused(), time_limit(options.timeout):
-                    readable = stack.enter_context(
-                        open_page(read(page, url, options), options.max_depth, None, is_long_menu)
-                    )
-                    show(readable)
+                    readable = stack.enter_context(closing(open_sample_page(page, url, options)))
                 parsed.append(readable)
             except PageError as error:
                 if on_bad_page is not None:
@@ -49,6 +46,12 @@ def learn_skipping_bad_pages(
             raise TooFewPagesError(f"learning needs at least two pages, and got {len(parsed)}")
         with gc_paused(), time_limit(options.timeout and options.timeout * len(parsed)):
             return _learn(parsed, options)
+
+
+def open_sample_page(page: PageInput, url: str | None, options: LearnOptions) -> Page:
+    parsed = open_page(read(page, url, options), options.max_depth, None, is_long_menu)
+    show(parsed)
+    return parsed
 
 
 def _refuse(position: int, error: BoilerstripError) -> None:

@@ -1,5 +1,7 @@
 """Tells from one page whether stored Removals still describe its site."""
 
+from contextlib import closing
+
 from ..base.errors import PageError
 from ..base.options import LearnOptions
 from ..base.profile import WHOLE
@@ -8,10 +10,9 @@ from ..engine.content.chances import SENTENCE
 from ..engine.content.evidence import Evidence
 from ..engine.content.knowledge import SiteKnowledge, knowledge_of
 from ..engine.content.measures import Measures
-from ..engine.content.menus import is_long_menu
-from ..engine.display import open_page, show
 from ..engine.limits import time_limit
-from ..engine.page.source import PageInput, read
+from ..engine.page.source import PageInput
+from .learner import open_sample_page
 
 # Shares of the sample, and then of the page.
 _NEARLY_ALL = 0.85
@@ -21,11 +22,7 @@ _MOST = 0.6
 def is_redesigned(page: PageInput, removals: Removals, options: LearnOptions) -> bool | None:
     """None if the page cannot tell. In doubt it is, as that costs only one more `learn`."""
     try:
-        with (
-            time_limit(options.timeout),
-            open_page(read(page, None, options), options.max_depth, None, is_long_menu) as parsed,
-        ):
-            show(parsed)
+        with time_limit(options.timeout), closing(open_sample_page(page, None, options)) as parsed:
             measures = Measures(parsed)
             if len(measures.blocks) < 3:
                 return None

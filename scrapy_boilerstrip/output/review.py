@@ -60,9 +60,8 @@ class Review:
                 share = size / usual[site_of(url)]
                 reason = f"it has {share:.0%} of the text that its site's pages usually have"
                 concerns = [*concerns, (_NOTABLE + (_SHORT - share) / 2, reason)]
-            if told := [
-                why for weight, why in sorted(concerns, reverse=True) if weight >= _NOTABLE
-            ]:
+            worst_first = sorted(concerns, reverse=True)
+            if told := [why for weight, why in worst_first if weight >= _NOTABLE]:
                 score = 1 - prod(1 - weight for weight, _ in concerns)
                 found.append(Suspect(url, round(score, 3), told))
         return sorted(found, key=lambda suspect: (-suspect.score, suspect.url))

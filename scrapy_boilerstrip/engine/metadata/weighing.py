@@ -171,9 +171,8 @@ class Metadata:
     def _names(self, value: Any) -> list[str]:
         """From a name, an object with one, a reference to such an object, or a list of those."""
         if isinstance(value, list):
-            return list(
-                dict.fromkeys(name for entry in value[:_MOST_NAMES] for name in self._names(entry))
-            )
+            names = (name for entry in value[:_MOST_NAMES] for name in self._names(entry))
+            return list(dict.fromkeys(names))
         if isinstance(value, dict):
             same = (e for e in self._entities if "@id" in value and e.get("@id") == value["@id"])
             value = next((e["name"] for e in (value, *same) if e.get("name")), None)

@@ -63,13 +63,8 @@ def build(
     folds: Folds | None = None,
 ) -> Built:
     node = block = _document()
-    nodes = [node]
-    by_tag: defaultdict[str, list[Node]] = defaultdict(list)
-    by_class: defaultdict[str, list[Node]] = defaultdict(list)
-    by_id: dict[str, Node] = {}
-    folded: list[Node] = []
-    notable: list[Node] = []
-    touching: list[tuple[Node, Node]] = []
+    built = Built([node], defaultdict(list), defaultdict(list), {}, [], [], [])
+    nodes, by_tag, by_class, by_id, folded, notable, touching = built
     runs: list[str] = []  # the text of the current block
     link: Node | None = None
     children: Iterator[Any] = iter(document_roots(root))
@@ -159,7 +154,7 @@ def build(
             if was_block and runs:
                 set_text(block, runs)
             if not stack or node.parent is None:
-                return Built(nodes, by_tag, by_class, by_id, folded, notable, touching)
+                return built
             children, block, runs, link = stack.pop()
             text = node.element.tail if stack else None
             node = node.parent

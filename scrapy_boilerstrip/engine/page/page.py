@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from functools import cached_property
 from operator import attrgetter
-from typing import Any, Self
+from typing import Any
 
 from lxml import etree
 
@@ -30,12 +30,6 @@ class Page:
         self.document = self.nodes[0]
         # What the user's selectors removed. Code blocks and maths have no nodes inside.
         self.removed_elements: set[etree._Element] = set()
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.close()
 
     def close(self) -> None:
         """Breaks the cycles between nodes, so that they are freed without the garbage collector."""

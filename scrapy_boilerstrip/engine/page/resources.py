@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import closing
 from dataclasses import dataclass
 from itertools import islice
 from typing import Literal, TypeAlias
@@ -31,7 +32,7 @@ class LinkResource:
 def resources(source: Source, max_depth: int) -> list[LinkResource]:
     """In document order, each URL once for each type."""
     found: dict[tuple[str, str], LinkResource] = {}
-    with Page(source, build(source.root, max_depth)) as page:
+    with closing(Page(source, build(source.root, max_depth))) as page:
         for node in page.nodes:
             for reference, kind in _references(page, node):
                 url = page.resolver.resolve(reference) if reference and reference.strip() else None

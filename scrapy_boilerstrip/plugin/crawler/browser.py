@@ -29,12 +29,7 @@ _PROGRAMS = (
     r"C:\Program Files\Google\Chrome\Application\chrome.exe",
 )
 _HANDLER = "scrapy_playwright.handler.ScrapyPlaywrightDownloadHandler"
-_RENDERING = (
-    "playwright_page_init_callback",
-    "playwright_page_goto_kwargs",
-    "playwright_page_methods",
-    "playwright_context_kwargs",
-)
+_RENDERING = ("playwright_page_", "playwright_context_kwargs")  # how its keys in a meta begin
 
 
 def browser_settings() -> dict[str, Any]:
@@ -129,8 +124,8 @@ class RenderingMiddleware(SpiderComponent):
             exception.args = (rendering.failure,)  # the browser knows only that it was aborted
 
     def _finished(self, request: Request) -> Rendering | None:
-        for key in _RENDERING:
-            request.meta.pop(key, None)
+        for key in [key for key in request.meta if key.startswith(_RENDERING)]:
+            del request.meta[key]
         return self._renderings.pop(request, None)
 
 
