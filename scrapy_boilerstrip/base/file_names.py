@@ -4,9 +4,9 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from itertools import count
-from urllib.parse import unquote, urlsplit
+from urllib.parse import SplitResult, unquote, urlsplit
 
-from .identity import digest
+from .identity import digest, is_route
 
 _RESERVED = re.compile(r"(?:con|prn|aux|nul|com\d|lpt\d)(?:\.|$)", re.IGNORECASE)
 _PAGE_SUFFIX = re.compile(r"(?<=.)\.x?html?$", re.IGNORECASE)
@@ -18,8 +18,9 @@ _LONGEST_PATH = 180
 
 def file_names(url: str) -> Iterator[str]:
     """Names for a page, the best first, for the caller to take the first that is free."""
-    host, *folders, page = _segments(url)
-    query = urlsplit(url).query
+    parts = _with_route_as_path(url)
+    host, *folders, page = _segments(parts)
+    query = parts.query
     hashed = digest(url)
     stem = safe_name(_PAGE_SUFFIX.sub("", page) or "index")
     if query:
@@ -55,7 +56,17 @@ def folded(name: str) -> str:
     return unicodedata.normalize("NFD", name).casefold()
 
 
-def _segments(url: str) -> list[str]:
+def _with_route_as_path(url: str) -> SplitResult:
+    """An app's page `/app/#/guide` is named as `/app/guide` would be."""
     parts = urlsplit(url)
+    route, _, query = parts.fragment.lstrip("!/").partition("?")
+    if not (is_route(url) and (route or query)):
+        return parts
+    app = _PAGE_SUFFIX.sub("", parts.path).removesuffix("/index").rstrip("/")
+    queries = filter(None, [parts.query, query])
+    return parts._replace(path=f"{app}/{route.removesuffix('.md')}", query="&".join(queries))
+
+
+def _segments(parts: SplitResult) -> list[str]:
     host = parts.netloc.rpartition("@")[2].lower() or "local"
     return [host, *map(unquote, parts.path.removeprefix("/").split("/"))]

@@ -7,7 +7,7 @@ import zlib
 from collections.abc import Iterable
 from pathlib import Path
 from tempfile import TemporaryFile
-from typing import Any
+from typing import IO, Any
 from uuid import uuid4
 
 
@@ -30,8 +30,9 @@ def json_lines(rows: Iterable[object]) -> str:
 class Spool:
     """Keeps values out of memory until they are needed."""
 
-    def __init__(self) -> None:
-        self._file = TemporaryFile()  # noqa: SIM115
+    def __init__(self, path: Path | None = None) -> None:
+        """With a path, a later run can get them too."""
+        self._file: IO[bytes] = path.open("a+b") if path else TemporaryFile()  # noqa: SIM115
 
     def put(self, value: object) -> int:
         """Gives the place to ask `get` for."""

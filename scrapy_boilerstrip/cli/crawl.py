@@ -19,13 +19,18 @@ def _patterns(_context: click.Context, _flag: click.Parameter, texts: Sequence[s
         raise click.BadParameter(message) from None
 
 
+def _patterns_flag(flag: str, name: str, about: str) -> flags.Decorator:
+    return flags.repeated(flag, name, "REGEX", about, callback=_patterns)
+
+
 @click.command()
 @click.argument("urls", nargs=-1, metavar="URL...")
 @flags.site_output
 @flags.repeated("--start-urls", "url_files", "FILE", "Start URLs, one to a line.", type=Path)
 @flags.number("--max-pages", "Stop after N pages.", least=1)
-@flags.repeated("--include", "include", "REGEX", "Take only URLs that match.", callback=_patterns)
-@flags.repeated("--exclude", "exclude", "REGEX", "Leave out URLs that match.", callback=_patterns)
+@_patterns_flag("--include", "include_urls", "Take only URLs that match.")
+@_patterns_flag("--exclude", "exclude_urls", "Leave out URLs that match.")
+@flags.off("--no-trap-guard", "trap_guard", "Follow URLs that have stopped bringing new content.")
 @flags.switch("--sitemaps", "Also take the pages of the sitemaps that robots.txt names.")
 @flags.switch("--skip-noindex", "Leave out pages that say noindex.")
 @flags.switch("--ignore-robots", "Do not read robots.txt.")
@@ -44,15 +49,15 @@ def _patterns(_context: click.Context, _flag: click.Parameter, texts: Sequence[s
 @flags.workers
 @flags.conversion
 def crawl(urls: Sequence[str], output: Path, **chosen: Any) -> int:
-    """Crawl what lies under each URL, or what the sitemap at that URL lists."""
+    """Crawl what lies under each URL, or what the sitemap or feed at that URL lists."""
     # Imported here, as Scrapy takes longer to load than the other commands take to run.
     from .crawl_run import run_crawl
-    from .crawl_settings import plan_of, settings_for
+    from .crawl_settings import settings_for, start_urls_of
 
     changed = flags.changed_settings(chosen.pop("settings"))
     for path in filter(None, map(chosen.get, ("url_list", "changes", "review"))):
         check_writable(path, is_file=True)
-    plan = plan_of(urls, output, chosen)
-    settings = settings_for(plan, chosen, changed)
+    start_urls = start_urls_of(urls, chosen.pop("url_files"))
+    settings = settings_for(start_urls, output, chosen, changed)
     check_writable(output)
-    return run_crawl(settings, changed, plan)
+    return run_crawl(settings, changed, start_urls, output)

@@ -40,7 +40,7 @@ def explain(page: str, more: Sequence[str], learn_from: Sequence[str], **chosen:
     store, output, url = map(chosen.pop, ("store", "output", "url"))
     if (more and not learn_from) or Path(page[:200]).is_dir():
         raise UsageError("explain takes one page; name the others after --learn-from")
-    secrets = [chosen.pop(name) for name in flags.LOGIN_FLAGS]
+    secrets = flags.headers_and_cookies(chosen)
     is_insecure = bool(chosen.pop("insecure"))
     url = url and without_login(url)
     options = ConvertOptions(**flags.given(chosen))

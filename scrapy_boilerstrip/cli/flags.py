@@ -9,36 +9,37 @@ import click
 
 from ..base.errors import UsageError
 from ..base.removals import read_removals
+from ..inputs.login import login_lines
 from ..output.fields import OPTIONAL_FIELDS
 from ..output.formats import SITE_OUTPUTS
 from ..output.mirror.folder import FolderOptions
 
-_Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
+Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 
 
-def repeated(flag: str, name: str, metavar: str, about: str, **more: Any) -> _Decorator:
+def repeated(flag: str, name: str, metavar: str, about: str, **more: Any) -> Decorator:
     about += " Repeatable."
     return click.option(*flag.split(), name, multiple=True, metavar=metavar, help=about, **more)
 
 
-def switch(flag: str, about: str, *name: str) -> _Decorator:
+def switch(flag: str, about: str, *name: str) -> Decorator:
     return click.option(flag, *name, is_flag=True, default=None, help=about)
 
 
-def number(flag: str, about: str, least: int | None = None) -> _Decorator:
+def number(flag: str, about: str, least: int | None = None) -> Decorator:
     kind = click.INT if least is None else click.IntRange(least)
     return click.option(flag, type=kind, metavar="N", help=about)
 
 
-def file(flag: str, about: str) -> _Decorator:
+def file(flag: str, about: str) -> Decorator:
     return click.option(flag, type=Path, metavar="FILE", help=about)
 
 
-def several(*flags: _Decorator) -> _Decorator:
+def several(*flags: Decorator) -> Decorator:
     return lambda command: reduce(lambda inner, flag: flag(inner), reversed(flags), command)
 
 
-def _off(flag: str, name: str, about: str) -> _Decorator:
+def off(flag: str, name: str, about: str) -> Decorator:
     return click.option(flag, name, flag_value=False, default=None, help=about)
 
 
@@ -71,8 +72,8 @@ conversion = several(
         "--remove-link-rel", "link_rel_tokens_to_remove", "REL", "Omit this <link> from JSON."
     ),
     switch("--text-density", "Choose the content by text density.", "use_text_density_filter"),
-    _off("--no-links", "include_links", "Keep only the text of links."),
-    _off("--no-images", "include_images", "Leave images out."),
+    off("--no-links", "include_links", "Keep only the text of links."),
+    off("--no-images", "include_images", "Leave images out."),
     switch("--include-comments", "Keep readers' comments."),
     click.option("--renderer", metavar="NAME", help="markdownify, turbohtml or an import path."),
     limits,
@@ -83,7 +84,6 @@ chunks_and_metadata = several(
     number("--chunk-overlap", "In characters.  [0]"),
     switch("--metadata", "Add the headline, author, dates, site name, JSON-LD and hash."),
 )
-LOGIN_FLAGS = ("headers", "cookies", "header_files", "cookie_files")
 login = several(
     repeated("--header", "headers", "'NAME: VALUE'", "Send this to the URL's own host."),
     repeated("--cookie", "cookies", "NAME=VALUE", "Send this to the URL's own host."),
@@ -119,6 +119,12 @@ def given(chosen: dict[str, Any]) -> dict[str, Any]:
 
 def folder_options(chosen: dict[str, Any]) -> FolderOptions:
     return FolderOptions(not chosen.pop("absolute_links"), bool(chosen.pop("llms_full")))
+
+
+def headers_and_cookies(chosen: dict[str, Any]) -> tuple[list[str], list[str]]:
+    headers = login_lines("BOILERSTRIP_HEADERS", chosen.pop("header_files"), chosen.pop("headers"))
+    cookies = login_lines("BOILERSTRIP_COOKIES", chosen.pop("cookie_files"), chosen.pop("cookies"))
+    return headers, cookies
 
 
 def metadata_fields(chosen: dict[str, Any]) -> dict[str, str]:

@@ -17,6 +17,7 @@ from typing import NamedTuple
 
 from ..base.identity import is_elsewhere, site_of, without_query
 from . import readings
+from .duplicates import give_files, shared_content, with_twins
 from .night import Answer, Ending, Night, Page, Past
 from .reachability import Links, Paths, walk
 from .readings import HTML, NOTICE_WORDS, Reading
@@ -36,6 +37,7 @@ UPDATE, REMOVE, KEEP = Action.UPDATE, Action.REMOVE, Action.KEEP
 TONIGHT, BOTH, NONE = Links.TONIGHT, Links.BOTH, Links.NONE
 
 MET_A_WALL = "it met a wall: "
+SAYS_NOT_FOUND = "it is the site's page for what is not found, sent with status 200"
 
 
 # fmt: off
@@ -54,6 +56,7 @@ class Finding(Enum):
     EMPTY        = Rule(KEEP, BOTH, "it came back empty, or as a JavaScript shell")
     UNRECOGNISED = Rule(KEEP, BOTH, "it has lost both its text and its site's template")
     NOTICE       = Rule(KEEP, BOTH, "it shows a notice in place of its own content")
+    NOT_FOUND    = Rule(KEEP, BOTH, SAYS_NOT_FOUND)
     WALL         = Rule(KEEP, BOTH, MET_A_WALL + "{}")
     # Nothing was learned about the page itself.
     LEADS_AWAY   = Rule(KEEP, BOTH, "it redirects to {}, which is no page of this crawl")
@@ -70,7 +73,7 @@ class Finding(Enum):
 
 # The server gave an answer, but one that must not pass for the page.
 NEW_LOOKS = (Finding.OTHER_TYPE, Finding.CUT_SHORT, Finding.UNRECOGNISED)
-FALSE_ANSWERS = (*NEW_LOOKS, Finding.EMPTY, Finding.NOTICE, Finding.WALL)
+FALSE_ANSWERS = (*NEW_LOOKS, Finding.EMPTY, Finding.NOTICE, Finding.NOT_FOUND, Finding.WALL)
 # On a site of more pages than this, losing over half of them at once is more likely a fault.
 _SMALL_SITE = 20
 _TEMPLATE_SAMPLE = 8  # pages
@@ -239,10 +242,10 @@ class Decision:
 
     def _is_sound_on_its_face(self, key: str, now: Reading) -> bool:
         """Nothing that the night may yet bring could turn it into a wall over a known page."""
-        if self._wall_at(key) or self.walls.is_suspect(key):
+        answer = self.night.answers[key]
+        if answer.says_not_found or self._wall_at(key) or self.walls.is_suspect(key):
             return False
-        is_new = self.night.answers[key].is_new
-        if is_new and any(map(self.walls.is_suspect, self._leading_to(key))):
+        if answer.is_new and any(map(self.walls.is_suspect, self._leading_to(key))):
             return False
         return self._flaw(key, self._baseline(key), now) is None
 
@@ -263,6 +266,8 @@ class Decision:
             return Verdict(Finding.FAILED, answer.failure)
         if answer.redirect:
             return self._verdict_on_redirect(key, end)
+        if answer.says_not_found:
+            return Verdict(Finding.GONE if self.is_forced else Finding.NOT_FOUND, SAYS_NOT_FOUND)
         if answer.reading and (flaw := self._flaw(key, self._baseline(key), answer.reading)):
             return flaw
         if self._is_doubted(key) and self._stands_in_for_a_page(key, answer):
@@ -406,12 +411,14 @@ class Decision:
         }
         self._judge_unvisited(verdicts, pages, paths, unexplored, ending)
         self._discount(verdicts, answering, ending)  # again, for the unvisited
+        read = {key for key in pages if verdicts[key].finding is Finding.READ}
+        pages = with_twins(pages, self._past.known, self.night.twins, read)
         self._find_duplicates(verdicts, pages, answering, ending)
         if not self.is_forced:
             self._refuse_too_many(verdicts)
         afterwards = {key: self._after(key, page, verdicts[key]) for key, page in pages.items()}
         living = {key: page for key, page in afterwards.items() if page}
-        owners = _give_files(living, verdicts)
+        owners = give_files(living, {key for key in living if verdicts[key].is_whole})
         paths.follow(living)
         accepted = {
             key
@@ -523,12 +530,12 @@ class Decision:
         known, copies = self._past.known, defaultdict(list)
         for key, page in pages.items():
             if verdicts[key].finding is Finding.READ and page.is_listed:
-                copies[page.content].append(key)
+                copies[shared_content(key, pages)].append(key)
 
-        def seniority(key: str) -> tuple[bool, bool, str]:
+        def seniority(key: str) -> tuple[bool, bool, bool, str]:
             was_listed = key in known and known[key].is_listed
             had_content = was_listed and known[key].content == pages[key].content
-            return not had_content, not was_listed, key
+            return not had_content, not was_listed, key in self.night.twins, key
 
         for keys in copies.values():
             first, *others = sorted(keys, key=seniority)
@@ -566,17 +573,3 @@ def _is_same_again(earlier: Answer | None, answer: Answer) -> bool:
     if earlier.reading and answer.reading:
         return readings.are_alike(earlier.reading, answer.reading)
     return earlier.failure == answer.failure
-
-
-def _give_files(pages: dict[str, Page], verdicts: Mapping[str, Verdict]) -> dict[str, str]:
-    """Lists a duplicate whose owner has gone or changed. Gives the owner of each other one."""
-    by_content = {page.content: key for key, page in pages.items() if page.is_listed}
-    unlisted = [key for key, page in pages.items() if not page.is_listed]
-    owners = {}
-    for key in sorted(unlisted, key=lambda key: (not verdicts[key].is_whole, key)):
-        owner = by_content.setdefault(pages[key].content, key)
-        if owner == key:
-            pages[key] = replace(pages[key], is_listed=True)
-        else:
-            owners[key] = owner
-    return owners

@@ -18,7 +18,7 @@ from .walls import FormerWall
 # The kinds of entry that hold a page's last good copy. While an answer is in doubt, its entries
 # are staged beside these.
 _COPY = ("reading", "conversion", "result", "chunks", "document", "response", "body", "page")
-_OF_ANY_URL = ("reading", "links", "page links")
+_OF_ANY_URL = ("reading", "links", "page links", "gist")
 _STAGED = "staged "
 _MOST_WALLS = 8  # for each site
 

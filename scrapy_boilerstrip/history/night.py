@@ -28,6 +28,7 @@ class Page:
     facts: str = ""  # the digest of its front matter, if that is known
     is_listed: bool = True  # False for a duplicate, which has no file and no line in the changes
     has_way_in: bool = False  # on some night, a path from a start URL reached it
+    twin_of: str = ""  # for a duplicate whose content is not quite the same, the page with the file
 
 
 class Past(Protocol):
@@ -59,6 +60,7 @@ class Answer:
     is_unasked: bool = False  # the failure is that the crawl itself declined to ask
     is_page: bool = False  # it was converted for an item, and not only read for its links
     says_noindex: bool = False
+    says_not_found: bool = False  # with status 200, it is the site's answer for a missing page
     # The decision sets these.
     is_new: bool = False  # there was no page at this URL, and no link from it
     is_settled: bool = False  # it is sound on its face, so its reading has passed to the `Past`
@@ -76,6 +78,8 @@ class Night:
     withheld: dict[str, str] = field(default_factory=dict)
     # Those for which it got a 404 or a 410.
     missing: dict[str, str] = field(default_factory=dict)
+    # For each twin, the page that said the same before it.
+    twins: dict[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, kw_only=True)

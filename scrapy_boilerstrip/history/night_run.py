@@ -90,7 +90,11 @@ class NightRun:
         if document and stores_it:
             self.memory.save(key, {"document": asdict(document)}, is_staged=not is_settled)
         page = _page_of(url, content, document)
-        self._publisher.offer(key, page, document, is_settled=is_settled)
+        is_twin = key in self.decision.night.twins
+        self._publisher.offer(key, page, document, is_settled=is_settled, is_twin=is_twin)
+
+    def note_twin(self, url: str, original: str) -> None:
+        self.decision.night.twins[url_key(url)] = url_key(original)
 
     def offer_other(self, document: Document, result: ConvertResult | None) -> None:
         """A page from elsewhere, such as a POST. It never takes the place of a GET's."""
@@ -119,7 +123,8 @@ class NightRun:
         if self.decision.is_forced or is_all_seen or not ending.is_whole_site:
             return []
         verdicts = self._conclude(ending).verdicts
-        return [key for key, verdict in verdicts.items() if verdict.finding in _WITHOUT_LINK]
+        listed = (key for key, page in self.memory.pages.items() if page.is_listed)
+        return [key for key in listed if verdicts[key].finding in _WITHOUT_LINK]
 
     def close(self, ending: Ending) -> None:
         """Each step leaves a state from which the next night can go on, should a kill follow."""
@@ -255,6 +260,8 @@ class NightRun:
             self._counts.add("walls")
         if verdict.finding in (Finding.WALL, Finding.NOTICE):
             message += f"; if that answer is real, {self.to_force}"
+        elif verdict.finding is Finding.NOT_FOUND and has_copy:
+            message += f"; if it is really gone, {self.to_force}"
         elif verdict.finding in NEW_LOOKS:
             message += f"; if it is meant to be so, {self.to_relearn}"
         logger.warning("%s", message)

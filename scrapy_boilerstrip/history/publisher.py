@@ -59,13 +59,24 @@ class Publisher:
                 memory.known[key], self._owners[page.content] = page, key
             database.put("adopted", "", True)
 
-    def offer(self, key: str, page: Page, document: Document | None, *, is_settled: bool) -> None:
+    def offer(
+        self,
+        key: str,
+        page: Page,
+        document: Document | None,
+        *,
+        is_settled: bool,
+        is_twin: bool = False,
+    ) -> None:
         """A settled page is written at once, unless it is a duplicate. Others await the verdict."""
         memory, known = self._memory, self._memory.pages.get(key)
         owner = memory.pages.get(self._owners.get(page.content, ""))
-        is_duplicate = owner is not None and owner.is_listed and owner.content == page.content
-        is_listed = (known is not None and known.is_listed) or not is_duplicate
-        page = replace(page, is_listed=is_listed, has_way_in=bool(known and known.has_way_in))
+        is_copy = owner is not None and owner.is_listed and owner.content == page.content
+        is_listed = not (is_copy or is_twin)
+        if known:
+            is_listed = known.is_listed  # a duplicate may only have come before its owner tonight
+            page = replace(page, has_way_in=known.has_way_in, twin_of=known.twin_of)
+        page = replace(page, is_listed=is_listed)
         if not is_settled:
             memory.save(key, {"page": asdict(page)}, is_staged=True)
             return
@@ -102,6 +113,8 @@ class Publisher:
             self._files[key] = entry.file
             if entry.is_page and verdicts[key].finding is Finding.WALL:
                 mirror.remove(key, "", prune=True)  # it was written before its wall was known
+            elif entry.is_page and key in same_as and key not in self._memory.known:
+                mirror.remove(key, same_as[key], prune=True)  # or before its owner was
             elif mirror.remove(key, same_as.get(key, entry.same_as), prune=prune):
                 self.counts["pruned"] += 1
         for key, target in same_as.items():

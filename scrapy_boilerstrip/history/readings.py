@@ -37,6 +37,8 @@ _SMALLEST_TEMPLATE = 3
 _WORD = re.compile(r"[\u3040-\u9fff]|\w+")
 _PATH = re.compile(r"(?<!\S)[!-~]*/[!-~]*")
 _SITEMAP_ROOT = re.compile(r"<((?:\w+:)?(?:urlset|sitemapindex))(?:[\s>]|/>)")
+_FIRST_TAG = re.compile(r"<([\w:]+)")
+_FEED_ROOT = re.compile(r"(?:\w+:)?(?:rss|feed|RDF)")
 _ROOT_WITHIN = 2000  # characters
 _MARK = re.compile(
     r"""\s(?:class|id)=["']?([^"'<>]{1,200})"""
@@ -89,9 +91,14 @@ def read(text: str, media_type: str, body: str) -> Reading:
 
 
 def sitemap_root(text: str) -> str | None:
-    """The tag that an XML sitemap opens with."""
+    """The tag that an XML sitemap opens with. An RSS or Atom feed serves as one."""
     match = _SITEMAP_ROOT.search(text[:_ROOT_WITHIN])
-    return match and match[1]
+    return match[1] if match else feed_root(text)
+
+
+def feed_root(text: str) -> str | None:
+    match = _FIRST_TAG.search(text[:_ROOT_WITHIN])
+    return match[1] if match and _FEED_ROOT.fullmatch(match[1]) else None
 
 
 def is_named_as_sitemap(url: str) -> bool:

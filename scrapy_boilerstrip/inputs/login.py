@@ -24,12 +24,7 @@ class Login:
     """No message of this class repeats a value, as a mistyped one is still a secret."""
 
     def __init__(
-        self,
-        urls: Iterable[str],
-        headers: Sequence[str],
-        cookies: Sequence[str],
-        header_files: Sequence[Path],
-        cookie_files: Sequence[Path],
+        self, urls: Iterable[str] = (), headers: Sequence[str] = (), cookies: Sequence[str] = ()
     ) -> None:
         """A URL's `user:password@` is a Basic login for its own origin alone."""
         self._origins: set[Origin] = set()
@@ -41,9 +36,9 @@ class Login:
                 self._basic |= dict.fromkeys(origins, basic)
         self._headers: dict[str, str] = {}
         self._cookies = Cookies()
-        for line in _gathered("BOILERSTRIP_HEADERS", header_files, headers):
+        for line in headers:
             self._add_header(line)
-        for line in _gathered("BOILERSTRIP_COOKIES", cookie_files, cookies):
+        for line in cookies:
             self._cookies.add(line)
 
     @property
@@ -105,7 +100,7 @@ def _basic_login(url: str) -> str | None:
     return f"Basic {b64encode(secret).decode()}"
 
 
-def _gathered(variable: str, files: Sequence[Path], given: Sequence[str]) -> list[str]:
+def login_lines(variable: str, files: Sequence[Path], given: Sequence[str]) -> list[str]:
     """Later ones win: the environment, then the files, then the flags."""
     text = "\n".join([os.environ.get(variable, ""), *map(text_of, files)])
     lines = (line for line in text.splitlines() if is_entry(line.removeprefix(HTTP_ONLY)))

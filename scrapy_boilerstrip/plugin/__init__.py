@@ -1,6 +1,7 @@
 """The Scrapy components. `Addon` enables them all."""
 
 from .addon import Addon
+from .crawler.spider import SiteSpider
 from .extension import BoilerstripExtension
 from .feeds import ChunksExporter, MarkdownExporter, MarkdownFolderStorage
 from .items import MarkdownItem, markdown_of
@@ -17,5 +18,6 @@ __all__ = [
     "MarkdownFolderStorage",
     "MarkdownItem",
     "MarkdownPipeline",
+    "SiteSpider",
     "markdown_of",
 ]

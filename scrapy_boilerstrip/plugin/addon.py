@@ -5,7 +5,10 @@ from scrapy.settings import BaseSettings
 from .extension import BoilerstripExtension
 from .feeds import ChunksExporter, MarkdownExporter, MarkdownFolderStorage
 from .middlewares import HoldMiddleware, LearnMiddleware
+from .options import CrawlOptions, Powers
 from .pipeline import MarkdownPipeline
+from .powers.components import enable_powers
+from .settings import read_options
 
 _COMPONENTS = (
     ("EXTENSIONS", BoilerstripExtension, 500),
@@ -27,3 +30,5 @@ class Addon:
             settings.setdefault_in_component_priority_dict(name, component, priority)
         for name, ours in (("FEED_EXPORTERS", EXPORTERS), ("FEED_STORAGES", _STORAGES)):
             settings.set(name, ours | settings.getdict(name), settings.getpriority(name) or 0)
+        if read_options(settings, CrawlOptions).enabled:
+            enable_powers(settings, read_options(settings, Powers))

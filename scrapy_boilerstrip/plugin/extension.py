@@ -7,6 +7,7 @@ from scrapy import signals
 from scrapy.crawler import Crawler
 from scrapy.exceptions import NotConfigured
 
+from ..inputs.login import Login
 from ..output.mirror.folder import FolderOptions, Mirror
 from ..output.review import Review
 from ..output.writers import WriteErrors
@@ -21,7 +22,12 @@ from .support.close_limits import has_item_limits
 from .support.crawl_processor import CrawlProcessor
 from .support.folders import Folders
 from .support.item_sources import ConvertedPages, ItemSources
+from .support.not_found import NotFoundPages
 from .support.scrapy_compat import is_trial_run
+
+# Signals, each with a `response`. The first also has its `page`, or None if it gave none.
+PAGE_CONVERTED = object()
+PAGE_PASSED_OVER = object()  # no item will have it converted. A handler may be a coroutine.
 
 
 class BoilerstripExtension:
@@ -36,12 +42,16 @@ class BoilerstripExtension:
         # While a worker learns, downloads go on and no item comes out, which such limits notice.
         learner = Runner() if has_item_limits(crawler.settings) else self.processor.runner
         self.sites = SiteCache(self.processor, learner, self._on_learned)
-        self.history = History(self.processor)
+        not_found = NotFoundPages(crawler) if config.powers.skip_not_found else None
+        self.history = History(self.processor, not_found)
         if config.history:
-            self.history = KeptHistory(crawler, self.processor, self.sites)
+            self.history = KeptHistory(crawler, self.processor, self.sites, not_found)
+        self.login = Login()  # `SiteSpider` may put its own here
+        self.has_all_pages = False  # a spider sets it, so that no request waits for its host
         self.item_sources = ItemSources()
         self.converted_pages = ConvertedPages(config.fields)
         self.folders = Folders(crawler, self.history)
+        self.write_errors = WriteErrors(self.counts)
         self.review = Review() if config.reviews else None
         if config.history:
             crawler.signals.connect(self.folders.open_all, signals.spider_opened)
@@ -71,12 +81,11 @@ class BoilerstripExtension:
         try:
             await self.sites.close()
         finally:
-            errors = WriteErrors(self.counts)
             self.processor.close()
             self.history.close(reason)
-            self.folders.close(errors)
+            self.folders.close(self.write_errors)
             if self.review is not None and self.config.review is not None:
-                with errors.caught(self.config.review):
+                with self.write_errors.caught(self.config.review):
                     self.review.write(self.config.review)
 
 

@@ -56,6 +56,21 @@ class _ItemPage(OutputPage):
         return self.fields.chunk_lines(self.result, own)
 
 
+def document_of(item: Any, extension: BoilerstripExtension) -> Document:
+    return _page_of(item, extension, None).document()
+
+
+def _page_of(item: Any, extension: BoilerstripExtension | None, fields_to_export: Any) -> _ItemPage:
+    fields = extension.config.fields if extension else Fields()
+    url = ItemAdapter(item).get(fields.name_of("url"))
+    converted = extension.converted_pages.behind(item) if extension else None
+    if converted is not None:
+        result = converted.result
+    else:
+        result = ConvertResult(url=url if isinstance(url, str) else None)
+    return _ItemPage(result, fields, item, converted, fields_to_export)
+
+
 class PageExporter(BaseItemExporter):
     """Writes any of `SITE_FORMATS`, as UTF-8. A subclass names its own in `_format`."""
 
@@ -80,7 +95,7 @@ class PageExporter(BaseItemExporter):
         return exporter
 
     def export_item(self, item: Any) -> None:
-        page = self._page_of(item)
+        page = _page_of(item, self._extension, self.fields_to_export)
         if self._can_write(page):
             self._write(page)
         elif self._extension is not None:
@@ -92,16 +107,6 @@ class PageExporter(BaseItemExporter):
     def _write(self, page: _ItemPage) -> None:
         with self._errors.caught("a feed"):
             self._writer.write(page)
-
-    def _page_of(self, item: Any) -> _ItemPage:
-        fields = self._extension.config.fields if self._extension else Fields()
-        url = ItemAdapter(item).get(fields.name_of("url"))
-        converted = self._extension.converted_pages.behind(item) if self._extension else None
-        if converted is not None:
-            result = converted.result
-        else:
-            result = ConvertResult(url=url if isinstance(url, str) else None)
-        return _ItemPage(result, fields, item, converted, self.fields_to_export)
 
 
 class ChunksExporter(PageExporter):

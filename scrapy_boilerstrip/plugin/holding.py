@@ -36,6 +36,8 @@ class Holder:
         """Whether an item must be held. If not, this first releases those held before it."""
         if self.limits.is_near():
             await self._release_all("close_limit")
+        elif site in self._held.by_site and self._extension.config.powers.merge_twins:
+            return True  # a held twin may wait for this very item, so they go together
         elif site.is_ready:
             await self._release(site, "learned")
         else:

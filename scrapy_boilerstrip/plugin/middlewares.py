@@ -9,7 +9,7 @@ from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.http import Response, TextResponse
 
-from .extension import Component
+from .extension import PAGE_PASSED_OVER, Component
 from .holding import Holder
 from .items import named_response, open_fields
 from .support.responses import is_page, is_spiders
@@ -75,6 +75,7 @@ class HoldMiddleware(Component):
             history.note_links(response, requests)
         if not callback.is_converted:
             await history.pass_over(response)
+            await self._crawler.signals.send_catch_log_async(PAGE_PASSED_OVER, response=response)
         await self._holder.after_output()
 
     async def _holds(self, item: Any, callback: _Callback) -> bool:

@@ -5,11 +5,13 @@ from concurrent.futures import Future
 from typing import Any
 
 from scrapy.crawler import Crawler
+from scrapy.exceptions import DropItem
 from scrapy.http import TextResponse
 
 from ..base.errors import BoilerstripError
+from ..history.decision import SAYS_NOT_FOUND
 from ..sites.site import Site
-from .extension import Component
+from .extension import PAGE_CONVERTED, Component
 from .items import filled, named_response, open_fields
 from .nightly.history import Converted
 from .support.item_checks import ItemChecks
@@ -39,6 +41,9 @@ class MarkdownPipeline(Component):
         if not names:
             return item
         page = await self._converted(source, response, site)
+        if page is None and self._extension.history.false_answer(response.url) == SAYS_NOT_FOUND:
+            self._extension.counts.add("items_dropped/not_found")
+            raise DropItem(SAYS_NOT_FOUND, log_level="DEBUG")
         if page is None:
             return filled(item, {names["url"]: response.url} if "url" in names else {})
         if named_response(item) is None and "markdown" in names:
@@ -73,6 +78,7 @@ class MarkdownPipeline(Component):
             page = ConvertedPage(conversion.result, aliases, converted.provenance)
         finally:
             source.converted.set_result(page)
+            self._crawler.signals.send_catch_log(PAGE_CONVERTED, response=response, page=page)
         for warning in page.result.warnings:
             logger.debug("%s: %s", response.url, warning)
         self._extension.processor.write_report(response, site)

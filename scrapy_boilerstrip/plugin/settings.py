@@ -3,12 +3,12 @@
 import json
 import os
 import re
-from collections.abc import Mapping
-from contextlib import suppress
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, fields, replace
 from difflib import get_close_matches
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from scrapy.settings import BaseSettings
 
@@ -20,7 +20,9 @@ from ..engine.content.scorer import Scorer
 from ..history.database import STORE_FOLDER
 from ..output.fields import DEFAULT_FIELDS, FIELDS, Fields
 from ..service.audit import AuditSink, JsonLinesSink, LoggingSink
-from ..sites.site import SiteOptions
+from .options import CrawlOptions, Powers, SpiderOptions
+
+_Options = TypeVar("_Options")
 
 _PREFIX = "BOILERSTRIP_"
 # How alike a name must be to a setting's, to count as a typo of it, and to be suggested.
@@ -30,24 +32,9 @@ _TRUTHS = {"true": True, "1": True, "false": False, "0": False}
 
 
 @dataclass(frozen=True, kw_only=True)
-class CrawlOptions(SiteOptions):
-    enabled: bool = True
-    workers: int = 0
-    explain_pages: int = 3
-    chunks: bool = False
-    whole_site: bool = False
-    prune: bool = False
-    force_removal: bool = False
-
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        checks.whole_number("workers", self.workers, 0)
-        checks.whole_number("explain_pages", self.explain_pages, 0)
-
-
-@dataclass(frozen=True, kw_only=True)
 class Config:
     crawl: CrawlOptions
+    powers: Powers
     learn: LearnOptions
     convert: ConvertOptions
     selectors_by_domain: Mapping[str, Mapping[str, tuple[str, ...]]]  # by option first
@@ -75,8 +62,13 @@ class Config:
         return replace(self.convert, **changes) if changes else self.convert
 
 
-_KINDS = (CrawlOptions, LearnOptions, ConvertOptions, Fields)
-_DEFAULTS = {f.name: f.default for kind in _KINDS for f in fields(kind) if f.name != "names"}
+_KINDS = (CrawlOptions, Powers, LearnOptions, ConvertOptions, Fields)
+_DEFAULTS = {
+    field.name: field.default
+    for kind in (*_KINDS, SpiderOptions)
+    for field in fields(kind)
+    if field.name != "names"
+}
 _PATHS = ("explain_dir", "history", "changes", "review")
 _NAMES = {*_DEFAULTS, *_PATHS, "fields", "item_classes", "scorer", "audit_sink", "store"}
 _LISTS = {"boilerplate_patterns", "item_classes", *(n for n, v in _DEFAULTS.items() if v == ())}
@@ -86,8 +78,23 @@ def read_config(settings: BaseSettings, *, with_history: bool = True) -> Config:
     given = _given(settings)
     if not with_history:
         given |= {"history": None, "changes": None, "prune": False}
-    try:
+    with _naming_the_setting():
         return _config(given, settings)
+
+
+def read_options(settings: BaseSettings, kind: type[_Options]) -> _Options:
+    """One group, for what runs before the extension. Unlike `read_config`, it opens nothing."""
+    given = _given(settings)
+    with _naming_the_setting():
+        given["url_list"] = _path("url_list", given.get("url_list"))
+        options: _Options = _made(kind, given)
+    return options
+
+
+@contextmanager
+def _naming_the_setting() -> Iterator[None]:
+    try:
+        yield
     except BoilerstripError as error:
         # Checks name an option first; here it goes by the name of its setting.
         message = re.sub(r"^\w+", lambda name: _PREFIX + name[0].upper(), str(error))
@@ -135,7 +142,7 @@ def _config(given: dict[str, Any], settings: BaseSettings) -> Config:
         given["removals"] = _removals(Path(given["removals"]))
     given["names"] = _field_names(given.get("fields") or {})
     given["chunk_measure"] = _function("chunk_measure", given.get("chunk_measure") or len)
-    crawl, learn, convert, chosen_fields = (_made(kind, given) for kind in _KINDS)
+    crawl, powers, learn, convert, chosen_fields = (_made(kind, given) for kind in _KINDS)
     reviews = bool(given.get("review"))
     if given.get("review") is True:
         del given["review"]
@@ -148,6 +155,7 @@ def _config(given: dict[str, Any], settings: BaseSettings) -> Config:
     formats = {feed.get("format") for feed in settings.getdict("FEEDS").values()}
     return Config(
         crawl=crawl,
+        powers=powers,
         learn=learn,
         convert=convert,
         selectors_by_domain=by_domain,

@@ -32,8 +32,12 @@ def plain_text(html: str) -> str:
     return unescape("\n\n".join(blocks))
 
 
+def words_in(text: str) -> list[str]:
+    return _WORD.findall(text)
+
+
 def count_words(text: str) -> int:
-    return len(_WORD.findall(text))
+    return len(words_in(text))
 
 
 def resources_in(pattern: re.Pattern[str], html: str, kind: ResourceType) -> list[LinkResource]:

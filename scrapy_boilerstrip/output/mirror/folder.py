@@ -17,6 +17,7 @@ from ..documents import Document
 from ..links import read_anchor_table, with_links
 from .index import heading_of, llms_txt
 from .manifest import Entry, Manifest
+from .stand_ins import StandIns
 
 logger = logging.getLogger(__name__)
 
@@ -52,6 +53,7 @@ class Mirror:
         # Each page of this run with absolute links, as their targets may yet get or lose a file.
         self._spool = Spool()
         self._originals: dict[str, int] = {}
+        self._stand_ins = StandIns({})  # known only once all pages are there
         self._anchors = lru_cache(maxsize=512)(read_anchor_table)
 
     def add(self, document: Document) -> None:
@@ -133,6 +135,10 @@ class Mirror:
 
     def close(self, *, prune_images: bool = False) -> None:
         try:
+            targets = ((key, self._file_of(key)) for key in self.entries if self._local_links)
+            self._stand_ins = StandIns(
+                {k: page.url for k, page in targets if page and page.is_page}
+            )
             for entry in self.pages():
                 if self._local_links and (text := self._text_of(entry)) is not None:
                     self._manifest.write(entry, self._linked(text, entry))
@@ -150,7 +156,8 @@ class Mirror:
         return [entry for entry in self.entries.values() if entry.is_page]
 
     def _record_redirect(self, alias: str, target: str) -> None:
-        if alias != target and alias not in self._seen:
+        leads_back = target in self.entries and self.entries[target].same_as == alias
+        if alias != target and alias not in self._seen and not leads_back:
             self._manifest.record(replace(self.entries.get(alias) or Entry(alias), same_as=target))
 
     def _place(self, document: Document) -> None:
@@ -227,7 +234,11 @@ class Mirror:
         return with_links(text, local)
 
     def _target_of(self, url: str) -> Entry | None:
-        target = self.entries.get(url_key(url))
+        key = url_key(url)
+        return self._file_of(key if key in self.entries else self._stand_ins.key_for(key))
+
+    def _file_of(self, key: str) -> Entry | None:
+        target = self.entries.get(key)
         for _ in range(2):  # a redirect may lead to another URL of a page
             if target is not None and target.same_as:
                 target = self.entries.get(target.same_as)

@@ -1,1 +1,1 @@
-"""A spider for whole sites, with its middlewares and pipelines. `boilerstrip crawl` runs it."""
+"""`SiteSpider`, a spider for whole sites, with what only it needs. `boilerstrip crawl` runs it."""

@@ -1,6 +1,5 @@
 """What became of every URL that a crawl found, in words for the user."""
 
-import re
 from collections import Counter
 from collections.abc import Mapping
 from enum import StrEnum
@@ -10,14 +9,7 @@ from scrapy.exceptions import IgnoreRequest
 
 from ...base.files import json_lines
 from ...base.identity import url_key
-from ...inputs.login import UNTRUSTED
 from ...output.mirror.manifest import Entry
-
-# In the words of OpenSSL, of service_identity, and of the browser's Node.js.
-_CERTIFICATE_ERROR = re.compile(
-    r"certificate verify failed|VerificationError|CertificateError|self.signed certificate"
-    r"|unable to (?:verify|get local issuer)|certificate has expired|certificate.s altnames"
-)
 
 
 class Outcome(StrEnum):
@@ -29,6 +21,7 @@ class Outcome(StrEnum):
     NOT_HTML = "not HTML"
     NOINDEX = "noindex"
     OUTSIDE = "outside the crawl"
+    LEFT = "left by the trap guard"
     NOT_FETCHED = "not fetched"
 
 
@@ -36,6 +29,7 @@ class Line(NamedTuple):
     url: str
     outcome: Outcome
     detail: str
+    shape: str = ""  # of a URL that was left
 
 
 class Ledger:
@@ -43,6 +37,7 @@ class Ledger:
         self._lines: dict[str, Line] = {}
         self._found: set[str] = set()
         self.failed = 0
+        self.left: Counter[str] = Counter()  # for each shape, also the URLs that have no line
 
     def __contains__(self, url: str) -> bool:
         return url_key(url) in self._found
@@ -63,6 +58,16 @@ class Ledger:
         """For a sitemap, and for a page that an earlier part of a paused crawl had."""
         self._lines.pop(url_key(url), None)
 
+    def discard(self, url: str) -> None:
+        self.forget(url)
+        self._found.discard(url_key(url))
+
+    def note_left(self, shapes: Mapping[str, str], counts: Counter[str]) -> None:
+        self.left = counts
+        for url, shape in shapes.items():
+            detail = f"{counts[shape]:,} of its shape left, as their pages brought nothing new"
+            self._lines[url_key(url)] = Line(url, Outcome.LEFT, detail, shape)
+
     def outcome(self, url: str) -> Outcome | None:
         line = self._lines.get(url_key(url))
         return line.outcome if line else None
@@ -80,8 +85,9 @@ class Ledger:
 
     def summary(self) -> str:
         counts = Counter(line.outcome for line in self._lines.values())
+        counts[Outcome.LEFT] = self.left.total()
         parts = ", ".join(f"{counts[kind]:,} {kind}" for kind in Outcome if counts[kind])
-        return f"URLs found: {len(self._lines):,} ({parts})"
+        return f"URLs found: {counts.total():,} ({parts})"
 
     def json_lines(self) -> str:
         lines = sorted(self._lines.values())
@@ -94,15 +100,3 @@ class OutOfScope(IgnoreRequest):
 
 class WouldLogOut(IgnoreRequest):
     pass
-
-
-class HostClosed(IgnoreRequest):
-    """Its robots.txt cannot be read."""
-
-
-def describe(error: object) -> str:
-    if _CERTIFICATE_ERROR.search(repr(error)):
-        return UNTRUSTED
-    if "SSL" in str(error) and not isinstance(error, HostClosed):
-        return "no TLS connection could be made; is it an http:// site?"
-    return str(error) or type(error).__name__

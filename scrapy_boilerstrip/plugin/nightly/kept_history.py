@@ -11,16 +11,17 @@ from scrapy.http import Response, TextResponse
 from ...base.errors import BoilerstripError
 from ...base.identity import digest, url_key
 from ...base.removals import Removals
-from ...history.decision import FALSE_ANSWERS, GONE_STATUSES
+from ...history.decision import FALSE_ANSWERS, GONE_STATUSES, SAYS_NOT_FOUND
 from ...history.night import Answer, Ending, key_for
 from ...history.night_run import NightRun
 from ...history.publisher import Outputs
 from ...history.readings import HTML, Reading, is_named_as_sitemap
 from ...sites.site import Site
 from ..cache import SiteCache
-from ..support.close_limits import has_item_limits
+from ..support.close_limits import seconds_to_wait
 from ..support.crawl_processor import CrawlProcessor
 from ..support.folders import folder_feeds
+from ..support.not_found import NotFoundPages
 from ..support.responses import is_opted_out, is_page, is_spiders, is_successful, redirected_from
 from ..support.scrapy_compat import in_background
 from .conversions import RESULT_KINDS, SteadyConversions
@@ -31,11 +32,19 @@ from .revalidation import COPY_KINDS, Revalidation
 
 _KEY = "boilerstrip_key"  # in a request's meta, which a redirect inherits
 _WHOLE_ANSWERS = (200, 203)
+_LINKS_VERSION = b"2"  # change it when the spider finds other links in the same body
 
 
 class KeptHistory(History):
-    def __init__(self, crawler: Crawler, processor: CrawlProcessor, sites: SiteCache) -> None:
-        super().__init__(processor)
+    def __init__(
+        self,
+        crawler: Crawler,
+        processor: CrawlProcessor,
+        sites: SiteCache,
+        not_found: NotFoundPages | None,
+    ) -> None:
+        super().__init__(processor, not_found)
+        self._crawler = crawler
         self._config = config = processor.config
         assert config.history is not None
         self._sites = sites
@@ -57,8 +66,7 @@ class KeptHistory(History):
         self._conversions = SteadyConversions(processor, self._memory)
         self._probes = Probes(crawler, self.night_run, self._read)
         self._has_mirror = bool(folder_feeds(crawler.settings))
-        may_wait = crawl.hold and not has_item_limits(crawler.settings)
-        self._patience = crawl.hold_seconds if may_wait else 0.0
+        self._patience = seconds_to_wait(crawler.settings, crawl)
         self._depth_limit = crawler.settings.getint("DEPTH_LIMIT")
         self._covers: Callable[[str], bool] = lambda _: True
         self._unlinked: list[str] | None = None  # found when the crawl first goes idle
@@ -69,13 +77,12 @@ class KeptHistory(History):
     def survey(self, covers: Callable[[str], bool], *, has_login: bool) -> None:
         self._covers = covers
         self._decision.has_login = has_login
-        self.night_run.to_force = "give --force-removal"
-        self.night_run.to_relearn = "give --relearn"
 
     def keep_starts(self, urls: Iterable[str]) -> None:
         self.night_run.keep_starts(map(url_key, urls))
 
     def note_start(self, request: Request) -> None:
+        super().note_start(request)
         self._decision.night.starts |= {key_of(request), url_key(request.url)}
 
     def answered(self, request: Request, response: Response) -> Request | Response:
@@ -124,7 +131,7 @@ class KeptHistory(History):
     def remembered(
         self, response: Response, find: Callable[[], list[list[str]]]
     ) -> list[list[str]]:
-        key, body = url_key(response.url), digest(response.body)
+        key, body = url_key(response.url), digest(_LINKS_VERSION + response.body)
         stored = self._memory.database.get("page links", key)
         if not stored or stored["body"] != body:
             stored = {"body": body, "found": find()}
@@ -147,8 +154,10 @@ class KeptHistory(History):
         reading = reading_of(response, self._memory.reading(key))
         if entries or not reading.content:
             reading = reading.with_result(converted.conversion.result)
+        is_missing = await self._says_not_found(response, site, converted.conversion.result)
         is_repeat = self.night_run.has_page(key)
-        is_settled = self.night_run.note(key, Answer(reading=reading, is_page=True))
+        answer = Answer(reading=reading, is_page=True, says_not_found=is_missing)
+        is_settled = self.night_run.note(key, answer)
         if is_repeat:
             return Converted(converted.conversion)
         if not is_settled:
@@ -157,6 +166,8 @@ class KeptHistory(History):
                 await self._probes.look_beside(each)
             if error_text := self.false_answer(response.url):
                 return self._last_good(response, site, error_text)
+        if is_missing:  # and it is taken to be gone
+            return None
         if reading.is_empty:  # after a 304, a browser could not tell that it is a shell
             entries |= dict.fromkeys(COPY_KINDS)
         # Until the page is offered, a later pipeline may still drop its item.
@@ -190,11 +201,16 @@ class KeptHistory(History):
             await self._probes.look_beside(key)
         return self.false_answer(response.url) is not None
 
+    def unlinked(self) -> list[str]:
+        return self.night_run.unlinked(self._ending("finished"))
+
     def close(self, reason: str) -> None:
         self.night_run.close(self._ending(reason))
 
     def false_answer(self, url: str) -> str | None:
         verdict = self.night_run.verdict(url_key(url))
+        if verdict.detail == SAYS_NOT_FOUND:
+            return SAYS_NOT_FOUND
         return verdict.error if verdict.finding in FALSE_ANSWERS else None
 
     def _ending(self, reason: str) -> Ending:
@@ -278,8 +294,10 @@ class KeptHistory(History):
             self.note_fault(response, "its callback raised an error")
 
     def _check_unlinked(self) -> None:
-        if self._unlinked is None:
-            self._unlinked = self.night_run.unlinked(self._ending("finished"))
+        assert self._crawler.engine is not None
+        # The spider may just have answered this signal with more requests.
+        if self._unlinked is None and self._crawler.engine.spider_is_idle():
+            self._unlinked = self.unlinked()
             if self._unlinked:
                 in_background(self._probe_unlinked(self._unlinked))
         if self._unlinked:

@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Awaitable, Callable
 from heapq import nlargest
 from os.path import commonprefix
-from time import monotonic
 
 from scrapy import Request
 from scrapy.crawler import Crawler
@@ -16,7 +15,8 @@ from scrapy.http.request import NO_CALLBACK
 from ...base.identity import Origin, origin_of, site_of, url_key
 from ...history.night_run import NightRun
 from ...history.readings import Reading, are_alike
-from ..support.scrapy_compat import is_downloading, is_running, sleep, together
+from ..support.responses import like_the_spiders
+from ..support.scrapy_compat import is_downloading, is_running, together, wait_while
 from .requests import PROBE
 
 logger = logging.getLogger(__name__)
@@ -25,11 +25,6 @@ _Read = Callable[[Response], Awaitable[Reading | None]]
 _PROBES_FOR_A_PAGE = 3
 _PROBES_FOR_A_SITE = 12
 _AT_ONCE = 4
-_TICK = 0.05  # seconds
-_QUIET_TICKS = 2
-_META_OF_A_SESSION = ("playwright", "playwright_context", "proxy", "cookiejar")
-# Scrapy sets these anew for each request.
-_HEADERS_OF_ONE_REQUEST = ("Referer", "Cookie", "Proxy-Authorization")
 
 
 class Probes:
@@ -44,19 +39,15 @@ class Probes:
 
     def imitate(self, request: Request) -> None:
         """Probes of this request's origin will be sent with its headers and its session."""
-        meta = {name: request.meta[name] for name in _META_OF_A_SESSION if name in request.meta}
-        model = Request(request.url, NO_CALLBACK, headers=request.headers, meta=meta)
-        for name in _HEADERS_OF_ONE_REQUEST:
-            model.headers.pop(name, None)
-        self._models[origin_of(request.url)] = model
+        self._models[origin_of(request.url)] = like_the_spiders(request)
 
     async def wait_for_the_crawl(self, key: str, seconds: float) -> None:
         """The next pages may show that this answer is a wall. With no download left, none will."""
-        deadline, quiet_ticks = monotonic() + seconds, 0
-        while self._is_open(key) and quiet_ticks < _QUIET_TICKS and monotonic() < deadline:
-            await sleep(_TICK)
-            is_busy = self.conversions_under_way or is_downloading(self._crawler)
-            quiet_ticks = 0 if is_busy else quiet_ticks + 1
+
+        def is_busy() -> bool:
+            return bool(self.conversions_under_way) or is_downloading(self._crawler)
+
+        await wait_while(lambda: self._is_open(key), is_busy, seconds)
 
     async def look_beside(self, key: str) -> None:
         """Asks for a few known pages that the crawl has not got to, perhaps for this very wall."""

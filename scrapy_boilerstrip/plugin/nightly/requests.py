@@ -17,6 +17,7 @@ from ..support.responses import is_opted_out, is_page, is_spiders, media_type_of
 # Keys of a request's meta.
 PROBE = "boilerstrip_probe"
 IMAGE = "boilerstrip_image"
+EXPECTS_PAGE = "boilerstrip_expects_page"  # any other answer is of no use to the spider
 
 
 class Image(NamedTuple):

@@ -6,10 +6,17 @@ from scrapy import signals
 from scrapy.crawler import Crawler
 from scrapy.settings import BaseSettings
 
+from ...sites.site import SiteOptions
+
 
 def has_item_limits(settings: BaseSettings) -> bool:
     names = ("ITEMCOUNT", "PAGECOUNT_NO_ITEM", "TIMEOUT_NO_ITEM")
     return any(settings.getfloat(f"CLOSESPIDER_{name}") for name in names)
+
+
+def seconds_to_wait(settings: BaseSettings, options: SiteOptions) -> float:
+    """How long an item may wait in a pipeline for other pages."""
+    return options.hold_seconds if options.hold and not has_item_limits(settings) else 0.0
 
 
 class CloseLimits:

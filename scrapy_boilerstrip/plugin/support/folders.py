@@ -25,7 +25,7 @@ class Folders:
         self._resumes = bool(crawler.settings.get("JOBDIR"))
         self.mirrors: dict[Path, Mirror] = {}
         self._followed: Mirror | None = None  # the one that the history has taken charge of
-        # Redirects to pages that were crawled already: no item ever tells of those.
+        # Twins, and redirects to pages that were crawled already: no item ever tells of those.
         self._redirects: LRUCache[str, str] = LRUCache(_MOST_REDIRECTS)
         crawler.signals.connect(self._note_redirect, signals.request_dropped)
 
@@ -55,6 +55,14 @@ class Folders:
             result = page.result
             is_altered = (result.title, result.content) != (document.title, document.markdown)
             night_run.offer(document.url, document.digest, document, stores_it=is_altered)
+
+    def add_twin(self, document: Document, page: ConvertedPage, original: str) -> None:
+        """Its item goes to no feed, but links to it must lead to its original's file."""
+        self._redirects.update(dict.fromkeys((document.url, *document.aliases), original))
+        if night_run := self._history.night_run:
+            night_run.note_twin(document.url, original)
+        if self._followed is not None:  # there it may be the one that has the file
+            self.add(self._followed, document, page)
 
     def close(self, errors: WriteErrors) -> None:
         is_false = self._history.false_answer

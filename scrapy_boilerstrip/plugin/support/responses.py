@@ -1,6 +1,7 @@
 """Tells what a request or a response is: a page to convert, the spider's own, a redirect."""
 
 import zlib
+from collections.abc import Iterable
 from typing import TypeGuard
 
 from scrapy import Request
@@ -8,9 +9,13 @@ from scrapy.http import HtmlResponse, Response
 from scrapy.http.request import NO_CALLBACK
 from scrapy.utils.gz import gunzip, gzip_magic_number
 
+from ...base.identity import url_key
 from ...base.options import MIB
 
 _LARGEST_SITEMAP = 50 * MIB  # the protocol's own limit
+_META_OF_A_SESSION = ("playwright", "playwright_context", "proxy", "cookiejar")
+# Scrapy sets these anew for each request.
+_HEADERS_OF_ONE_REQUEST = ("Referer", "Cookie", "Proxy-Authorization")
 
 
 def is_page(response: Response, request: Request | None) -> TypeGuard[HtmlResponse]:
@@ -34,6 +39,20 @@ def redirected_from(request: Request | None) -> tuple[str, ...]:
 def is_spiders(request: Request) -> bool:
     """Requests with NO_CALLBACK are Scrapy's own: robots.txt, and the media pipelines'."""
     return request.callback is not NO_CALLBACK
+
+
+def like_the_spiders(request: Request) -> Request:
+    """A request of our own, with this one's headers and its session."""
+    meta = {name: request.meta[name] for name in _META_OF_A_SESSION if name in request.meta}
+    own = Request(request.url, NO_CALLBACK, headers=request.headers, meta=meta)
+    for name in _HEADERS_OF_ONE_REQUEST:
+        own.headers.pop(name, None)
+    return own
+
+
+def comes_back(url: str, earlier: Iterable[str]) -> bool:
+    """Whether a redirect returns to a URL of its chain, as one does that has set a cookie."""
+    return url_key(url) in map(url_key, earlier)
 
 
 def is_opted_out(request: Request) -> bool:

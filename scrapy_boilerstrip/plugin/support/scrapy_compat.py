@@ -2,8 +2,9 @@
 
 import asyncio
 import traceback
-from collections.abc import Coroutine, Iterable
+from collections.abc import Callable, Coroutine, Iterable
 from concurrent.futures import Future
+from time import monotonic
 from typing import Any, TypeVar
 
 from scrapy.crawler import Crawler
@@ -13,6 +14,8 @@ from scrapy.utils.defer import deferred_from_coro, maybe_deferred_to_future
 from twisted.internet.defer import Deferred, DeferredList
 
 _Result = TypeVar("_Result")
+_TICK = 0.05  # seconds
+_QUIET_TICKS = 2
 _TRIAL_COMMANDS = {f"scrapy.commands.{name}" for name in ("shell", "parse", "fetch", "check")}
 
 
@@ -39,6 +42,21 @@ def is_quiet(crawler: Crawler) -> bool:
     engine = crawler.engine
     assert engine is not None and engine.scraper.slot is not None
     return not is_downloading(crawler) and len(engine.scraper.slot.active) <= 1
+
+
+def items_in_pipelines(crawler: Crawler) -> int:
+    assert crawler.engine is not None and crawler.engine.scraper.slot is not None
+    return crawler.engine.scraper.slot.itemproc_size
+
+
+async def wait_while(
+    is_open: Callable[[], bool], is_busy: Callable[[], bool], seconds: float
+) -> None:
+    """For an item that waits for other pages. Once the crawl is not busy, none will come."""
+    deadline, quiet_ticks = monotonic() + seconds, 0
+    while is_open() and quiet_ticks < _QUIET_TICKS and monotonic() < deadline:
+        await sleep(_TICK)
+        quiet_ticks = 0 if is_busy() else quiet_ticks + 1
 
 
 async def send_to_pipelines(crawler: Crawler, item: Any, response: Response) -> None:

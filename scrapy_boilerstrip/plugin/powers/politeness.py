@@ -1,4 +1,4 @@
-"""Waits as long as a host asks: in `Retry-After`, in `Crawl-delay`, or by a failing robots.txt."""
+"""`BOILERSTRIP_POLITE`: waits as `Retry-After`, `Crawl-delay` or a failing robots.txt asks."""
 
 from collections import defaultdict
 from contextlib import suppress
@@ -16,11 +16,18 @@ from scrapy.http import Response
 from scrapy.http.request import NO_CALLBACK
 
 from ...inputs.login import UNTRUSTED
+from ..extension import Component
+from ..support.failures import HostClosed, describe
 from ..support.responses import redirected_from
 from ..support.scrapy_compat import delay_queued, is_running, sleep
-from .guards import SpiderComponent
-from .ledger import HostClosed, describe
 
+POLITE_SETTINGS = {
+    "ROBOTSTXT_OBEY": True,
+    "AUTOTHROTTLE_ENABLED": True,
+    "AUTOTHROTTLE_START_DELAY": 0.25,
+    "AUTOTHROTTLE_TARGET_CONCURRENCY": 2.0,
+    "RETRY_HTTP_CODES": [408, 500, 502, 504, 522, 524],  # 429 and 503 get a pause first
+}
 WAITING = object()  # a signal, with the `host` that asks for it and the `seconds` that are left
 
 # All in seconds.
@@ -47,7 +54,7 @@ class _Host:
     closed_for: str = ""
 
 
-class PolitenessMiddleware(SpiderComponent):
+class PolitenessMiddleware(Component):
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)
         self._hosts: dict[str, _Host] = defaultdict(_Host)
@@ -63,10 +70,10 @@ class PolitenessMiddleware(SpiderComponent):
         elif host.closed_for:
             raise HostClosed(
                 f"its robots.txt cannot be read ({host.closed_for}), so nothing is taken from "
-                "this host; --ignore-robots overrides that"
+                "this host; --ignore-robots, or ROBOTSTXT_OBEY = False, overrides that"
             )
         while host.sending or (wait := host.free_at - monotonic()) > 0:
-            if self.spider.is_full or not is_running(self._crawler):
+            if self._extension.has_all_pages or not is_running(self._crawler):
                 if request.callback is NO_CALLBACK:
                     raise IgnoreRequest("the crawl was stopped")
                 return request.replace(dont_filter=True)  # back to the queue, for JOBDIR
@@ -89,6 +96,7 @@ class PolitenessMiddleware(SpiderComponent):
         else:
             may_retry = tries < (_BLIND_RETRIES if asked is None else _TOLD_RETRIES)
             may_retry &= waited + wait <= _PATIENCE_FOR_PAGE and host.given_up < _GIVEN_UP
+        may_retry &= not request.meta.get("dont_retry")
         if not may_retry:
             host.given_up += 1
             request.meta["dont_retry"] = True

@@ -27,6 +27,13 @@ _KEEP_THEIR_METHOD = (307, 308)
 _FOUND = 302
 _BLANK_TYPE = {"name": "Content-Type", "value": "text/html"}
 _COUNT_WORDS = "(document.body?.innerText ?? '').split(/\\s+/).length"
+# A script that shortens a text may cut an emoji in two, and half of one cannot be encoded.
+_MEND_SURROGATES = """() => {
+  const half = /\\p{Surrogate}/gu, walker = document.createTreeWalker(document);
+  for (let node = walker.nextNode(); node; node = walker.nextNode())
+    for (const part of [node, ...(node.attributes ?? [])])
+      if (part.nodeValue?.match(half)) part.nodeValue = part.nodeValue.replace(half, "");
+}"""
 
 
 class Rendering:
@@ -56,6 +63,11 @@ class Rendering:
         await session.send("Fetch.enable", {"patterns": [documents]})
 
     async def settle(self, page: Page) -> None:
+        await self._load(page)
+        with suppress(Error):
+            await page.evaluate(_MEND_SURROGATES)
+
+    async def _load(self, page: Page) -> None:
         """A page that waits for a file is loaded again without it, so that it can finish."""
         for _ in range(_MOST_RELOADS):
             await self._wait()

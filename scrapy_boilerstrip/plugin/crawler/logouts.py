@@ -1,9 +1,8 @@
-"""Recognises what the spider must leave alone: a link that logs out, a page with noindex."""
+"""Recognises a link that would log the crawl out."""
 
 import re
 from urllib.parse import unquote, urlsplit
 
-from scrapy.http import HtmlResponse
 from scrapy.link import Link
 
 _WORDS = (
@@ -23,9 +22,6 @@ _PART_OF_URL = re.compile(
 _SESSION_ROUTE = re.compile(r"/(?:sessions?/(?:destroy|delete|end)|saml2?/slo)\b", re.IGNORECASE)
 # The user's name may follow, in brackets.
 _LABEL = re.compile(rf"\W*(?:{_WORDS})\W*(?:[(\[].*)?", re.IGNORECASE)
-_NOINDEX = re.compile(r"(?:^|[\s,])(?:noindex|none)(?:[\s,]|$)")
-_OUR_NAMES = ("robots", "boilerstrip")
-_RULES_WITH_VALUES = ("unavailable_after", "max-snippet", "max-image-preview", "max-video-preview")
 
 
 def logs_out(url: str) -> bool:
@@ -37,17 +33,3 @@ def logs_out(url: str) -> bool:
 def is_labelled_logout(link: Link) -> bool:
     """A link to a page's section is about logging out, and does not do it."""
     return "#" not in link.url and bool(_LABEL.fullmatch(" ".join(link.text.split())))
-
-
-def says_noindex(response: HtmlResponse) -> bool:
-    """Rules that name another crawler, as `googlebot: noindex` does, are not for us."""
-    metas = (meta.attrib for meta in response.css("meta[name][content]"))
-    rules = [meta["content"] for meta in metas if meta["name"].strip().lower() in _OUR_NAMES]
-    for value in response.headers.getlist("X-Robots-Tag"):
-        text = value.decode("latin-1").lower()
-        name = re.match(r"\s*([\w-]+)\s*:", text)
-        if name is None or name[1] in _RULES_WITH_VALUES:
-            rules.append(text)
-        elif name[1] == "boilerstrip":
-            rules.append(text[name.end() :])
-    return any(_NOINDEX.search(re.sub(r":\s*\S+", "", rule.lower())) for rule in rules)

@@ -1,4 +1,4 @@
-"""`--browser`: renders, through scrapy-playwright, the sites whose pages come back as shells."""
+"""`BOILERSTRIP_BROWSER`: renders, through scrapy-playwright, the sites whose pages are shells."""
 
 import os
 import shutil
@@ -6,20 +6,21 @@ import ssl
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
 
 from playwright.sync_api import sync_playwright
 from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.http import HtmlResponse, Response
+from scrapy.settings import BaseSettings
 from scrapy_playwright.page import PageMethod
 
 from ...base.errors import BoilerstripError, OptionError
-from ...base.identity import site_of, url_key
+from ...base.identity import site_of
 from ...engine.conversion import SHELL_WARNING, convert
 from ...history.readings import sitemap_root
-from ..support.responses import redirected_from
-from .guards import SpiderComponent
+from ..extension import Component
+from ..nightly.requests import EXPECTS_PAGE, is_for_page
+from ..support.responses import comes_back, is_page, redirected_from
 from .rendering import Rendering
 
 _PROGRAMS = (
@@ -29,23 +30,37 @@ _PROGRAMS = (
     r"C:\Program Files\Google\Chrome\Application\chrome.exe",
 )
 _HANDLER = "scrapy_playwright.handler.ScrapyPlaywrightDownloadHandler"
-_RENDERING = ("playwright_page_", "playwright_context_kwargs")  # how its keys in a meta begin
+_CHOICES = ("PLAYWRIGHT_BROWSER_TYPE", "PLAYWRIGHT_CDP_URL", "PLAYWRIGHT_CONNECT_URL")
+# How the keys in a meta begin that steer a page.
+_STEERING = ("playwright_page", "playwright_context_kwargs", "playwright_include_page")
 
 
-def browser_settings() -> dict[str, Any]:
-    program = next(filter(None, map(shutil.which, _PROGRAMS)), None)
-    if program is None and not _has_playwrights_own():
-        remedy = "install it with your system's packages, or run `playwright install chromium`"
-        raise OptionError(f"--browser found no Chromium: {remedy}")
+def enable_browser(settings: BaseSettings) -> None:
+    """What the project has set for scrapy-playwright stays as it is."""
+    launch = {"handle_sigint": False} | settings.getdict("PLAYWRIGHT_LAUNCH_OPTIONS")
+    is_chosen = {"executable_path", "channel"} & launch.keys() or any(map(settings.get, _CHOICES))
+    if not is_chosen:
+        launch["executable_path"] = _chromium()
     # Playwright's Node.js sends the login, and would trust only its own list of authorities.
     authorities = ssl.get_default_verify_paths().cafile
     if authorities and ("SSL_CERT_FILE" in os.environ or "NODE_EXTRA_CA_CERTS" not in os.environ):
         os.environ["NODE_EXTRA_CA_CERTS"] = authorities
-    return {
-        "DOWNLOAD_HANDLERS": {"http": _HANDLER, "https": _HANDLER},
-        "PLAYWRIGHT_LAUNCH_OPTIONS": {"handle_sigint": False, "executable_path": program},
-        "PLAYWRIGHT_PROCESS_REQUEST_HEADERS": None,
-    }
+    handlers = dict.fromkeys(["http", "https"], _HANDLER) | settings.getdict("DOWNLOAD_HANDLERS")
+    for name, value in (("DOWNLOAD_HANDLERS", handlers), ("PLAYWRIGHT_LAUNCH_OPTIONS", launch)):
+        settings.set(name, value, settings.getpriority(name) or 0)
+    settings.set("PLAYWRIGHT_PROCESS_REQUEST_HEADERS", None, priority="addon")
+    enable = settings.setdefault_in_component_priority_dict
+    enable("DOWNLOADER_MIDDLEWARES", BrowserMiddleware, 560)
+    enable("DOWNLOADER_MIDDLEWARES", RenderingMiddleware, 980)
+
+
+def _chromium() -> str | None:
+    """None for Playwright's own."""
+    program = next(filter(None, map(shutil.which, _PROGRAMS)), None)
+    if program is None and not _has_playwrights_own():
+        remedy = "install it with your system's packages, or run `playwright install chromium`"
+        raise OptionError(f"--browser, or BOILERSTRIP_BROWSER, found no Chromium: {remedy}")
+    return program
 
 
 def _has_playwrights_own() -> bool:
@@ -57,7 +72,7 @@ def _has_playwrights_own() -> bool:
         return thread.submit(look).result()
 
 
-class BrowserMiddleware(SpiderComponent):
+class BrowserMiddleware(Component):
     """Chooses the requests to render."""
 
     def __init__(self, crawler: Crawler) -> None:
@@ -65,28 +80,29 @@ class BrowserMiddleware(SpiderComponent):
         self._rendered_sites: set[str] = set()
 
     def process_request(self, request: Request) -> None:
-        spider = self.spider
-        is_known = spider.plan.always_renders or site_of(request.url) in self._rendered_sites
-        if is_known and request.callback == spider.parse_page:
+        """Any other request may be for JSON or a file, which a browser would wrap in a page."""
+        if request.meta.get(EXPECTS_PAGE) and self._renders_site(request):
             request.meta["playwright"] = True
 
     def process_response(self, request: Request, response: Response) -> Request | Response:
-        spider = self.spider
-        is_for_page = request.callback in (spider.parse_page, spider.parse_start)
-        if request.meta.get("playwright") or not is_for_page:
+        if "playwright" in request.meta or not is_for_page(request):
             return response
-        if response.status == 200 and isinstance(response, HtmlResponse):
+        if response.status == 200 and is_page(response, request):
             is_sitemap = sitemap_root(response.text) is not None
-            needs_browser = not is_sitemap and (spider.plan.always_renders or _is_shell(response))
+            needs_browser = not is_sitemap and (self._renders_site(request) or _is_shell(response))
         else:  # the history revalidates no shell
-            needs_browser = response.status == 304 and spider.plan.always_renders
+            needs_browser = response.status == 304 and self._renders_site(request)
         if not needs_browser:
             return response
         self._rendered_sites.add(site_of(request.url))
         return request.replace(dont_filter=True, meta=request.meta | {"playwright": True})
 
+    def _renders_site(self, request: Request) -> bool:
+        is_always = self._extension.config.powers.browser_always
+        return is_always or site_of(request.url) in self._rendered_sites
 
-class RenderingMiddleware(SpiderComponent):
+
+class RenderingMiddleware(Component):
     """The last before the download, so that no retry or JOBDIR gets what holds the login."""
 
     def __init__(self, crawler: Crawler) -> None:
@@ -94,16 +110,16 @@ class RenderingMiddleware(SpiderComponent):
         self._renderings: dict[Request, Rendering] = {}
 
     def process_request(self, request: Request) -> None:
-        if request.meta.get("playwright"):
-            plan = self.spider.plan
-            rendering = self._renderings[request] = Rendering(plan.login)
+        """A page that the spider steers itself is left to it."""
+        if request.meta.get("playwright") and not _steering_keys(request):
+            rendering = self._renderings[request] = Rendering(self._extension.login)
             request.meta.update(
                 playwright_page_init_callback=rendering.prepare,
                 playwright_page_goto_kwargs={"wait_until": "commit"},
                 playwright_page_methods=[PageMethod(rendering.settle)],
                 playwright_context_kwargs={
                     "user_agent": self._crawler.settings["USER_AGENT"],
-                    "ignore_https_errors": plan.is_insecure,
+                    "ignore_https_errors": self._extension.config.powers.insecure,
                     "service_workers": "block",  # their requests would pass the routes by
                 },
             )
@@ -113,9 +129,7 @@ class RenderingMiddleware(SpiderComponent):
         if rendering is None or rendering.redirect is None:
             return response
         status, target = rendering.redirect
-        # A chain may come back to a page once it has set a cookie.
-        chain = (*redirected_from(request), request.url)
-        request.dont_filter |= url_key(target) in map(url_key, chain)
+        request.dont_filter |= comes_back(target, (*redirected_from(request), request.url))
         return Response(request.url, status=status, headers={"Location": target})
 
     def process_exception(self, request: Request, exception: Exception) -> None:
@@ -124,12 +138,15 @@ class RenderingMiddleware(SpiderComponent):
             exception.args = (rendering.failure,)  # the browser knows only that it was aborted
 
     def _finished(self, request: Request) -> Rendering | None:
-        for key in [key for key in request.meta if key.startswith(_RENDERING)]:
-            del request.meta[key]
-        return self._renderings.pop(request, None)
+        rendering = self._renderings.pop(request, None)
+        if rendering is not None:
+            for key in _steering_keys(request):
+                del request.meta[key]
+        return rendering
 
 
-MIDDLEWARES = {BrowserMiddleware: 560, RenderingMiddleware: 980}
+def _steering_keys(request: Request) -> list[str]:
+    return [key for key in request.meta if key.startswith(_STEERING)]
 
 
 def _is_shell(page: HtmlResponse) -> bool:

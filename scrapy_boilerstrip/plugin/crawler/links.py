@@ -1,0 +1,49 @@
+"""Finds where a page leads: its links and frames, and the pages before and after it."""
+
+import re
+from contextlib import suppress
+
+from scrapy.http import HtmlResponse
+from scrapy.linkextractors import LinkExtractor
+from scrapy.utils.response import get_meta_refresh
+from w3lib.url import safe_url_string
+
+from ...base.identity import page_url, url_key
+from .logouts import is_labelled_logout
+
+_LINKS = LinkExtractor(
+    tags=("a", "area", "frame", "iframe"), attrs=("href", "src"), deny_extensions=()
+)
+_NEIGHBOURS = {"next", "prev", "previous"}
+_IN_HEADER = re.compile(r"""<([^>]*)>[^<]*?\brel\s*=\s*"?([^";,]*)""", re.IGNORECASE)
+
+
+def links_and_logouts(response: HtmlResponse) -> list[list[str]]:
+    """The URLs that its body leads to, and the keys of those that are labelled as a logout."""
+    links = _LINKS.extract_links(response)
+    tags = (tag.attrib for tag in response.xpath("//link[@rel][@href]"))
+    urls = [link.url for link in links]
+    urls += _neighbours(response, [(tag["href"], tag["rel"]) for tag in tags])
+    urls += filter(None, [get_meta_refresh(response)[1]])
+    logouts = [url_key(link.url) for link in links if is_labelled_logout(link)]
+    return [list(dict.fromkeys(as_page_url(url, response) for url in urls)), logouts]
+
+
+def links_in_headers(response: HtmlResponse) -> list[str]:
+    header = b",".join(response.headers.getlist("Link")).decode("latin-1")
+    return _neighbours(response, _IN_HEADER.findall(header))
+
+
+def as_page_url(url: str, response: HtmlResponse) -> str:
+    if "playwright" in response.flags:  # only a browser can show an app's routes
+        return re.sub(r"#(?:/|!/?)$", "", page_url(url))
+    return url.partition("#")[0]
+
+
+def _neighbours(response: HtmlResponse, targets_and_relations: list[tuple[str, str]]) -> list[str]:
+    urls = []
+    for target, relations in targets_and_relations:
+        if not _NEIGHBOURS.isdisjoint(relations.lower().split()):
+            with suppress(ValueError):
+                urls.append(safe_url_string(response.urljoin(target.strip()), response.encoding))
+    return urls

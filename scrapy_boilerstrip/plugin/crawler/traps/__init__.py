@@ -1,0 +1,1 @@
+"""The trap guard: it leaves the shapes of URL whose pages have stopped bringing new content."""
