@@ -8,6 +8,7 @@ from contextlib import ExitStack
 import pytest
 
 from .crawling import Crawl
+from .mirrors import Mirrored
 from .nights.command import Nights
 from .server import Server
 
@@ -80,3 +81,8 @@ def redis_server(tmp_path):
     server.start()
     yield server
     server.kill()
+
+
+@pytest.fixture
+def mirrored(tmp_path):
+    return lambda server, *flags, **more: Mirrored(server, tmp_path, *flags, **more)

@@ -18,7 +18,7 @@ from scrapy.http import HtmlResponse
 from scrapy.statscollectors import MemoryStatsCollector
 
 from scrapy_boilerstrip import MarkdownConverter, MarkdownItem, StatsProvider, markdown_of
-from scrapy_boilerstrip.plugin import BoilerstripExtension
+from scrapy_boilerstrip.plugin import BoilerstripExtension, SiteSpider
 
 
 class Plain(scrapy.Spider):
@@ -240,6 +240,30 @@ class Replacing:
         if item["page"].endswith("p1"):
             raise DropItem("on purpose")
         return dict(item, later=len(item["markdown"]))
+
+
+class Whole(SiteSpider):
+    name = "whole"
+
+    def __init__(self, url):
+        super().__init__(start_urls=[url])
+
+
+class Choosy(Whole):
+    def should_follow(self, url):
+        return "private" not in url
+
+    def extract_links(self, response):
+        return [*super().extract_links(response), *response.css("::attr(data-next)").getall()]
+
+    def parse(self, response):
+        if "calendar" not in response.url:
+            yield {"heading": response.css("h1::text").get()}
+
+
+class ChoosyCoroutine(Choosy):
+    async def parse(self, response):
+        return next(super().parse(response), None)
 
 
 class FirstHeading:

@@ -21,7 +21,12 @@ def with_twins(
             return twins[key]
         return "" if was_compared else earlier
 
-    return {key: replace(page, twin_of=original_of(key)) for key, page in pages.items()}
+    def paired(key: str, page: Page) -> Page:
+        original = original_of(key)
+        is_new_twin = bool(original) and key not in known
+        return replace(page, twin_of=original, is_listed=page.is_listed and not is_new_twin)
+
+    return {key: paired(key, page) for key, page in pages.items()}
 
 
 def shared_content(key: str, pages: Mapping[str, Page]) -> str:
@@ -41,7 +46,7 @@ def give_files(pages: dict[str, Page], whole: Container[str]) -> dict[str, str]:
     by_content = {contents[key]: key for key, page in pages.items() if page.is_listed}
     unlisted = [key for key, page in pages.items() if not page.is_listed]
     owners = {}
-    for key in sorted(unlisted, key=lambda key: (key not in whole, key)):
+    for key in sorted(unlisted, key=lambda key: (key not in whole, bool(pages[key].twin_of), key)):
         if (owner := by_content.setdefault(contents[key], key)) != key:
             owners[key] = owner
     for key, page in pages.items():

@@ -5,7 +5,7 @@ import os
 from pathlib import Path
 from typing import Any
 
-from scrapy.settings import SETTINGS_PRIORITIES, BaseSettings, default_settings
+from scrapy.settings import BaseSettings, default_settings
 
 from ...base.identity import REFRESH_SECONDS
 from ..addon import Addon
@@ -26,7 +26,6 @@ _SETTINGS = {
     "SCHEDULER_MEMORY_QUEUE": "scrapy.squeues.FifoMemoryQueue",
 }
 _ENTRIES: dict[str, dict[str, int | None]] = {
-    "ADDONS": {},  # the project may have named ours, by any of its paths
     "DOWNLOADER_MIDDLEWARES": {
         f"{_COMPONENTS}.ScopeMiddleware": 50,
         "scrapy.downloadermiddlewares.redirect.MetaRefreshMiddleware": None,
@@ -42,9 +41,7 @@ _ENTRIES: dict[str, dict[str, int | None]] = {
 def set_defaults(settings: BaseSettings) -> None:
     settings.setdict(_SETTINGS, priority="addon")
     for name, ours in _ENTRIES.items():
-        # At the default priority, Scrapy's runner would put its own empty value back.
-        priority = max(settings.getpriority(name) or 0, SETTINGS_PRIORITIES["addon"])
-        settings.set(name, ours | settings.getdict(name), priority)
+        settings.set(name, ours | settings.getdict(name), settings.getpriority(name) or 0)
     settings.setdefault_in_component_priority_dict("ADDONS", Addon, 500)
 
 

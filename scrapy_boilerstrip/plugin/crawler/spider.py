@@ -97,8 +97,10 @@ class SiteSpider(Spider):
         urls = list(map(web_url, given.split() if isinstance(given, str) else given))
         self.start_urls = list(map(without_login, urls))
         self._login = Login(urls, options.headers, options.cookies)
-        must_verify = self._login.has_secret and not read_options(settings, Powers).insecure
-        if must_verify and not settings.frozen:
+        if settings.frozen:  # as in `scrapy shell`
+            return
+        set_defaults(settings)  # again, since a runner may have put its own settings back
+        if self._login.has_secret and not read_options(settings, Powers).insecure:
             settings.setdict(certificate_settings(), priority="spider")
 
     def _open(self) -> None:

@@ -64,7 +64,8 @@ class TrapGuard:
         self._ticket_of(response)  # a start page's URL must be known before its links are
         link = site.frontier.waiting.get(key)
         link = link or Link(key, request, Ticket(site.shapes.add(request.url, site.language)))
-        if self._last_night(name).had_page(key):
+        if known_url := self._last_night(name).url_of(key):
+            link.request = request.replace(url=known_url)
             site.frontier.follow(link)
         else:
             site.frontier.add(url_key(response.url), link)

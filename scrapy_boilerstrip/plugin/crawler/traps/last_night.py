@@ -44,8 +44,9 @@ class LastNight:
         self._revisited: set[str] = set()
         self._gists_tonight = Recent()
 
-    def had_page(self, key: str) -> bool:
-        return key in self._known
+    def url_of(self, key: str) -> str | None:
+        """That of a known page. Its links may spell it otherwise, as in another order."""
+        return self._known[key].url if key in self._known else None
 
     def note_gist(self, key: str, gist: str) -> bool:
         """True if the page is new, or says something else than it did."""

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from enum import Enum
 from os.path import commonprefix
 from typing import NamedTuple
+from urllib.parse import urlsplit
 
 from ....base.addresses import Address, address_of, is_token
 from .dates import LETTERS, date_words
@@ -91,13 +92,21 @@ def shape_names(shapes: Iterable[tuple[str, Shape]]) -> dict[str, str]:
         is_many = len(paths) > _MOST_PATHS_NAMED
         for group in [paths] if is_many else [[path] for path in paths]:
             urls = [url for path in group for url in by_path[path]]
-            path = _path_of_all(urls) if is_many or group == [ANY_PATH] else group[0]
+            path = _path_of_all(urls) if is_many or group == [ANY_PATH] else _path_of(urls[0])
             named |= dict.fromkeys(urls, path + query)
     return named
 
 
+def _path_of(url: str) -> str:
+    """As its site writes it, with an index file or a final slash."""
+    parts = urlsplit(url)
+    route = f"#{parts.fragment.partition('?')[0]}" if parts.fragment else ""
+    segments = (segment.partition(";")[0] for segment in f"{parts.path}{route}".split("/"))
+    return "/".join(_patterns(segments, None))
+
+
 def _path_of_all(urls: list[str]) -> str:
-    folders = [path_pattern(url).split("/")[:-1] for url in urls]
+    folders = [_path_of(url).split("/")[:-1] for url in urls]
     return "/".join([*commonprefix(folders), ANY_PATH])  # noqa: RUF071 (these are lists)
 
 
