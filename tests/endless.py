@@ -37,7 +37,8 @@ def page(title, links=(), body=None, *, head="", lang="en"):
     return (
         f'<!DOCTYPE html><html lang="{lang}"><head><meta charset="utf-8"><title>{title}</title>'
         f"{head}</head><body><nav>{menu}</nav><main><h1>{title}</h1>"
-        f"{text(title) if body is None else body}</main><footer>© The Boatyard</footer></body></html>"
+        f"{text(title) if body is None else body}</main>"
+        "<footer>© The Boatyard</footer></body></html>"
     )
 
 

@@ -14,7 +14,7 @@ from rapidfuzz.distance import LCSseq
 from ..base.addresses import Address, address_of
 from ..base.files import Spool
 from ..base.identity import digest, is_route, url_key
-from ..engine.cleanhtml.plain_text import words_in
+from ..engine.cleanhtml.plain_text import TABLE, without_tags, words_in
 from ..engine.result import ConvertResult, digest_of
 
 _AGREEMENT = 0.9  # the share of the longer page's words that the other has too, in order
@@ -22,8 +22,6 @@ _MOST_COMPARED = 4  # for each reason to compare, as all of a site may name one 
 # One row or entry of a page may hold a counter. Pages that differ in more list other things.
 _MOST_REPLACED_ENTRIES = 1
 _ENTRY = re.compile(r"<(?:tr|li|h[2-6])>.*?(?=</(?:tr|li|h[2-6])>)")
-_TABLE = re.compile(r"<table>.*?</table>")
-_TAG = re.compile(r"<[^>]*>")
 _WORDS_FOR_A_PAGE = frozenset({"page", "paged", "pg", "p", "start", "offset"})
 
 
@@ -41,15 +39,15 @@ class _Page:
 
     @cached_property
     def text_key(self) -> str:
-        return digest(f"{self.address.site}\n{_TAG.sub('', self.html)}")
+        return digest(f"{self.address.site}\n{without_tags(self.html)}")
 
     @property
     def entries(self) -> set[str]:
-        return {_TAG.sub(" ", entry) for entry in _ENTRY.findall(self.html)}
+        return {without_tags(entry, " ") for entry in _ENTRY.findall(self.html)}
 
     @property
     def tables(self) -> list[str]:
-        return [_TAG.sub(" ", table) for table in _TABLE.findall(self.html)]
+        return [without_tags(table, " ") for table in TABLE.findall(self.html)]
 
     @property
     def images(self) -> set[object]:

@@ -21,6 +21,7 @@ _CJK = "\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff"
 # Chinese and Japanese have no spaces, so each of their characters counts as a word.
 _WORD = re.compile(rf"[{_CJK}]|[^\W_{_CJK}][^\s{_CJK}]*")
 LINK = re.compile(r'<a href="([^"]*)">(.*?)</a>')
+TABLE = re.compile(r"<table>.*?</table>")
 IMAGE = re.compile(r'<img src="([^"]*)" alt="([^"]*)">')
 
 
@@ -30,6 +31,11 @@ def plain_text(html: str) -> str:
     text = re.sub(r"(?<=\w)\x01+(?=\w)", " ", _TAG.sub("", html)).replace("\1", "")
     blocks = (block.strip("\n").rstrip(" ") for block in text.split("\0") if block.strip())
     return unescape("\n\n".join(blocks))
+
+
+def without_tags(html: str, separator: str = "") -> str:
+    """Quicker than `plain_text`, for comparing."""
+    return _TAG.sub(separator, html)
 
 
 def words_in(text: str) -> list[str]:

@@ -217,7 +217,7 @@ class Mirror:
     def _linked(self, text: str, entry: Entry) -> str:
         if not self._local_links:
             return text
-        folder = posixpath.dirname(entry.file)
+        folder, target_of = posixpath.dirname(entry.file), cache(self._target_of)
 
         @cache
         def relative(file: str) -> str:
@@ -225,7 +225,7 @@ class Mirror:
 
         def local(url: str) -> str | None:
             page, _, fragment = url.partition("#")
-            if "://" not in page or (target := self._target_of(page_url(url))) is None:
+            if "://" not in page or (target := target_of(page_url(url))) is None:
                 return None
             if fragment and (anchor := self._anchors(target.anchors).get(unquote(fragment))):
                 return f"{relative(target.file)}#{anchor}"

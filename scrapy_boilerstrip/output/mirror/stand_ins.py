@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping
 
 from ...base.addresses import Address, address_of
+from ...base.identity import site_of
 
 
 class StandIns:
@@ -11,6 +12,7 @@ class StandIns:
         """`pages` gives, for the key of each URL that was crawled, that of its page."""
         self._by_address: dict[Address, set[str]] = defaultdict(set)
         self._by_outline: dict[Address, list[str]] = defaultdict(list)
+        self._sites = set(map(site_of, pages))
         for key, page in pages.items():
             address = address_of(key)
             self._by_address[address.untracked()].add(page)
@@ -18,7 +20,7 @@ class StandIns:
 
     def key_for(self, url: str) -> str:
         """Empty if there is no such page, or more than one."""
-        if not self._by_address or (address := address_of(url)) == address.outline():
+        if site_of(url) not in self._sites or (address := address_of(url)) == address.outline():
             return ""
         pages = self._by_address.get(address.untracked(), set())
         # A token may be the page's id. It is not if several tokens gave one page.

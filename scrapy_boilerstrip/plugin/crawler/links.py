@@ -11,16 +11,13 @@ from w3lib.url import safe_url_string
 from ...base.identity import page_url, url_key
 from .logouts import is_labelled_logout
 
-_LINKS = LinkExtractor(
-    tags=("a", "area", "frame", "iframe"), attrs=("href", "src"), deny_extensions=()
-)
 _NEIGHBOURS = {"next", "prev", "previous"}
 _IN_HEADER = re.compile(r"""<([^>]*)>[^<]*?\brel\s*=\s*"?([^";,]*)""", re.IGNORECASE)
 
 
 def links_and_logouts(response: HtmlResponse) -> list[list[str]]:
     """The URLs that its body leads to, and the keys of those that are labelled as a logout."""
-    links = _LINKS.extract_links(response)
+    links = _extractor().extract_links(response)
     tags = (tag.attrib for tag in response.xpath("//link[@rel][@href]"))
     urls = [link.url for link in links]
     urls += _neighbours(response, [(tag["href"], tag["rel"]) for tag in tags])
@@ -38,6 +35,22 @@ def as_page_url(url: str, response: HtmlResponse) -> str:
     if "playwright" in response.flags:  # only a browser can show an app's routes
         return re.sub(r"#(?:/|!/?)$", "", page_url(url))
     return url.partition("#")[0]
+
+
+def _extractor() -> LinkExtractor:
+    """For one page. It skips further links to a page's sections, of which docs have thousands."""
+    pages: set[str] = set()
+
+    def unless_repeated(url: str) -> str | None:
+        page = page_url(url)
+        is_repeat = page != url and page in pages
+        pages.add(page)
+        return None if is_repeat else url
+
+    tags, attributes = ("a", "area", "frame", "iframe"), ("href", "src")
+    return LinkExtractor(
+        tags=tags, attrs=attributes, deny_extensions=(), process_value=unless_repeated
+    )
 
 
 def _neighbours(response: HtmlResponse, targets_and_relations: list[tuple[str, str]]) -> list[str]:

@@ -34,10 +34,10 @@ class Scope:
 
     def holds(self, url: str) -> bool:
         try:
-            is_web = urlsplit(url).scheme in ("http", "https")
-            segments = _path(url).split("/")
-            is_under = f"{_path(url)}/".startswith(self.folder) and ".." not in segments
-            return is_web and site_of(url) == self.site and is_under
+            if urlsplit(url).scheme not in ("http", "https") or site_of(url) != self.site:
+                return False
+            path = _path(url)
+            return f"{path}/".startswith(self.folder) and ".." not in path.split("/")
         except ValueError:
             return False
 

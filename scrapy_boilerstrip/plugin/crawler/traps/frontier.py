@@ -94,10 +94,11 @@ class Frontier(Generic[_Request]):
 
     def follow(self, link: Link[_Request]) -> None:
         """Whatever its shape."""
-        self._release(link, is_free=True)
+        shape = link.ticket.shape
+        self._release(link, is_free=True, is_likely=shape.has_new_name or self._is_likely(shape))
 
-    def links_on(self, page: str) -> frozenset[str]:
-        return frozenset(link.key for link in self._unjudged.get(page, ()))
+    def links_on(self, page: str) -> list[Link[_Request]]:
+        return self._unjudged.get(page, [])
 
     def judge(
         self,
@@ -123,7 +124,7 @@ class Frontier(Generic[_Request]):
             # There are only so many fruitful pages, so these links cannot go on for ever.
             is_named = link.key in news.links or link.ticket.shape.has_new_name
             if news.is_fruitful and is_named and not is_dormant:
-                self._release(link, is_free=True)
+                self.follow(link)
             elif link.key not in self.waiting:
                 self._queue(link, is_dormant=is_dormant)
                 shapes[link.ticket.shape] = None
@@ -154,14 +155,13 @@ class Frontier(Generic[_Request]):
         room = size - self._sampled
         if room <= 0:
             return
-        kinds = list(Kind)
         found = [(page, link) for page, links in self._unjudged.items() for link in links]
-        found.sort(key=lambda entry: kinds.index(entry[1].ticket.shape.kind))
+        found.sort(key=lambda entry: bool(entry[1].ticket.shape.names))  # queries last
         for page, link in found[:room]:
             if not link.is_released:
                 self._sampled += 1
                 self._unjudged[page].remove(link)
-                self._release(link, is_free=True)
+                self._release(link, is_free=True, is_likely=not link.ticket.shape.names)
 
     def restart(self) -> None:
         """For when nothing is under way, whatever the counts say: a request can vanish unseen."""
@@ -221,7 +221,7 @@ class Frontier(Generic[_Request]):
         is_beside_fruit = shape.kind is not Kind.VARIANT and not link.ticket.barren_steps
         is_alive = self._tallies[shape].barren_run < self._patience_for(shape)
         if is_alive and not is_dormant and (is_beside_fruit or self._is_likely(shape)):
-            self._release(link)
+            self._release(link, is_likely=self._is_likely(shape))
             return
         if shape not in self._examples and len(self._examples) >= _MOST_EXAMPLES:
             shape = link.ticket.shape = Shape(shape.kind, ANY_PATH)
@@ -238,7 +238,7 @@ class Frontier(Generic[_Request]):
             if link.ticket.barren_steps >= _DOUBTFUL or not (has_room or has_borne):
                 return
             has_borne = False
-            self._release(link)
+            self._release(link, is_likely=True)
 
     def _release_doubtful(self) -> None:
         """The shapes take turns, so that each is tried before their kind is exhausted."""
@@ -247,7 +247,7 @@ class Frontier(Generic[_Request]):
         while turns and self._doubtful_under_way < self._window:
             _, turn, shape = heappop(turns)
             if self._has_room(shape) and (link := self._next_of(shape)):
-                self._release(link, is_doubtful=True)
+                self._release(link, is_likely=False)
                 heappush(turns, (self._rank(shape), turn, shape))
 
     def _rank(self, shape: Shape) -> tuple[int, ...]:
@@ -265,14 +265,10 @@ class Frontier(Generic[_Request]):
             return None
         return self.waiting[queue[0].key]
 
-    def _release(
-        self, link: Link[_Request], *, is_free: bool = False, is_doubtful: bool = False
-    ) -> None:
+    def _release(self, link: Link[_Request], *, is_likely: bool, is_free: bool = False) -> None:
         ticket = link.ticket
         self.waiting.pop(link.key, None)
-        link.is_released, ticket.is_free = True, is_free
-        is_named = is_free and ticket.shape.has_new_name
-        ticket.is_likely = not is_doubtful and (is_named or self._is_likely(ticket.shape))
+        link.is_released, ticket.is_likely, ticket.is_free = True, is_likely, is_free
         self._count_under_way(ticket, 1)
         self._due.append(link)
 

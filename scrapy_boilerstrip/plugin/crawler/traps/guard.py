@@ -137,7 +137,9 @@ class TrapGuard:
         news, has_changed = News(is_fruitful=False), False
         if result is not None:
             site.language = site.language or result.lang
-            news = site.novelty.read(result, site.frontier.links_on(key))
+            links = site.frontier.links_on(key)
+            unnamed = frozenset(link.key for link in links if not link.ticket.shape.has_new_name)
+            news = site.novelty.read(result, unnamed)
             has_changed = last_night.note_gist(key, news.gist)
         ticket = self._ticket_of(response)
         site.frontier.judge(key, ticket, news, has_changed=has_changed, left_before=last_night.left)

@@ -6,11 +6,12 @@ Dates do not count, nor do the words and numbers that the page only repeats from
 import re
 from collections.abc import Iterator
 from html import unescape
+from itertools import accumulate
 from typing import NamedTuple
 
 from ....base.addresses import address_of
 from ....base.identity import digest, page_url, url_key
-from ....engine.cleanhtml.plain_text import IMAGE, LINK
+from ....engine.cleanhtml.plain_text import IMAGE, LINK, TABLE, without_tags
 from ....engine.result import ConvertResult
 from .dates import LETTERS, date_words, without_dates
 from .recent import Recent
@@ -20,11 +21,12 @@ _ENOUGH_WORDS = 12
 # Outside a table, fewer figures may be a counter, or "Results 21 to 30 of 48".
 _ENOUGH_LINES_OF_FIGURES = 3
 _ENOUGH_FIGURES_IN_A_LINE = 6
-_LONGEST_MONTH = 31
+_SHORTEST_MONTH = [str(day) for day in range(1, 29)]
+# In characters of clean HTML. A month's grid with a link for each day must stay one block.
+_OPENING = 2000
+_LONGEST_BLOCK = 8000
 
 _BREAK = re.compile(r"</?(?:p|h\d|li|t[dh]|a|br|pre)\b[^>]*>")
-_TAG = re.compile(r"<[^>]*>")
-_TABLE = re.compile(r"<table>.*?</table>")
 _CELL = re.compile(r"<t[dh]\b[^>]*>(.*?)</t[dh]>")
 _DIGIT = re.compile(r"\d")
 _WITH_DIGIT = re.compile(r"(?<![!-~])[!-/:-~]*\d[!-~]*")  # a figure, an id or a path
@@ -47,26 +49,34 @@ class Novelty:
         self._passages = Recent()  # also labels, rows, lines of figures and images
 
     def read(self, result: ConvertResult, unfetched: frozenset[str]) -> News:
-        """`unfetched` are the keys of the links that the caller has yet to decide on."""
-        page = _Content(result)
-        passages = page.passages()
-        words = set(" ".join(passages.values()).split())
-        rows = set(page.rows())
-        images = set(page.images())
-        has_new_word = bool(self._words.add_all(words))
-        has_new_image = bool(self._passages.add_all(images))
+        """`unfetched` are the keys of the links whose labels matter to the caller."""
+        opening, rest = _split(result.html)
+        content = _Content(opening, result)
+        rest_of_text = digest(without_tags("".join(rest)))
+        is_fruitful = self._is_new(content)
+        # Reading a long page in full would cost a fifth of converting it. Nearly always its
+        # opening is new, and then it is enough to know the other blocks again.
+        new_blocks = self._passages.add_all(rest)
+        if self._passages.add(rest_of_text) and not is_fruitful:
+            unread = (block for block in rest if block in new_blocks)
+            is_fruitful = self._is_new(_Content("\n".join(unread), result))
+        parts = {*content.passages.values(), *content.rows, *content.images, rest_of_text}
+        links = self._newly_labelled(result, unfetched) if unfetched else frozenset()
+        return News(is_fruitful, links, digest("\n".join(sorted(parts))))
+
+    def _is_new(self, content: "_Content") -> bool:
+        """It remembers all of the content, so no test may be skipped."""
+        words = set(" ".join(content.passages.values()).split())
         # With a session id in its URL, a page is met again, and one row may count the visits.
-        enough_rows = 2 if address_of(page.url).has_token else 1
-        has_new_rows = len(self._passages.add_all(rows)) >= enough_rows
+        enough_rows = 2 if content.address.has_token else 1
         findings = (
-            has_new_word,
-            has_new_image,
-            has_new_rows,
-            self._has_new_passages(passages),
-            self._has_new_figures(page),
+            self._words.add_all(words),
+            self._passages.add_all(content.images),
+            len(self._passages.add_all(content.rows)) >= enough_rows,
+            self._has_new_passages(content.passages),
+            self._has_new_figures(content),
         )
-        gist = digest("\n".join(sorted({*passages.values(), *rows, *images})))
-        return News(any(findings), self._newly_labelled(result, unfetched), gist)
+        return any(findings)
 
     def _has_new_passages(self, passages: dict[str, str]) -> bool:
         """A passage is old if it is so with the URL's words, or without them."""
@@ -74,8 +84,8 @@ class Novelty:
         fresh = {own for whole, own in passages.items() if whole in new and own in new}
         return sum(len(passage.split()) for passage in fresh) >= _ENOUGH_WORDS
 
-    def _has_new_figures(self, page: "_Content") -> bool:
-        lines = dict(page.lines_of_figures())
+    def _has_new_figures(self, content: "_Content") -> bool:
+        lines = dict(content.lines_of_figures())
         new = self._passages.add_all(lines)
         is_long = any(lines[line] >= _ENOUGH_FIGURES_IN_A_LINE for line in new)
         return is_long or len(new) >= _ENOUGH_LINES_OF_FIGURES
@@ -83,21 +93,23 @@ class Novelty:
     def _newly_labelled(self, result: ConvertResult, unfetched: frozenset[str]) -> frozenset[str]:
         links = [(url, _label(html)) for url, html in set(LINK.findall(result.html))]
         new = self._passages.add_all(label for _, label in links if label)
-        if not unfetched:
-            return frozenset()
         urls = {page_url(unescape(url)) for url, label in links if label in new}
         return unfetched.intersection(map(url_key, urls))
 
 
 class _Content:
-    def __init__(self, result: ConvertResult) -> None:
-        self.url = result.url or ""
-        self._result = result
-        self._html = result.html.lower()
-        self._date_words = date_words(result.lang)
-        self._url_words = address_of(self.url).words
+    """A part of a page's clean HTML."""
 
-    def passages(self) -> dict[str, str]:
+    def __init__(self, html: str, page: ConvertResult) -> None:
+        self.address = address_of(page.url or "")
+        self._html = html.lower()
+        self._date_words = date_words(page.lang)
+        self._url_words = self.address.words
+        self.passages = self._passages()
+        self.rows = set(self._rows())
+        self.images = {_image(source) for source, _ in IMAGE.findall(html)}
+
+    def _passages(self) -> dict[str, str]:
         """The words of each block and link, without figures: all of them, and those of its own."""
         text = _WITH_DIGIT.sub(" ", _lines_of(self._html))
         passages = {}
@@ -107,11 +119,11 @@ class _Content:
             passages[" ".join(words)] = " ".join(own)
         return passages
 
-    def rows(self) -> Iterator[str]:
+    def _rows(self) -> Iterator[str]:
         """The rows of its tables that have figures, other than the days of a month."""
-        for table in _TABLE.findall(self._html):
+        for table in TABLE.findall(self._html):
             rows = [_CELL.findall(row) for row in table.split("</tr>")]
-            texts = [[_TAG.sub(" ", cell).strip() for cell in row] for row in rows]
+            texts = [[without_tags(cell, " ").strip() for cell in row] for row in rows]
             days = _days_among([text for row in texts for text in row if text])
             for row in texts:
                 cells = [cell for cell in row if cell not in days]
@@ -120,16 +132,10 @@ class _Content:
 
     def lines_of_figures(self) -> Iterator[tuple[str, int]]:
         """Those outside of tables and links, each with how many figures it has."""
-        text = _lines_of(LINK.sub("\n", _TABLE.sub("\n", self._html)))
+        text = _lines_of(LINK.sub("\n", TABLE.sub("\n", self._html)))
         for line in set(filter(_DIGIT.search, text.split("\n"))):
             if figures := self._figures(line):
                 yield f"line {self._own_words(line)} {figures}", len(figures)
-
-    def images(self) -> Iterator[str]:
-        """By the path's end: its start, and a token in the query, may differ with the visit."""
-        for source, _ in IMAGE.findall(self._result.html):
-            address = address_of(unescape(source))
-            yield f"image {address.segments[-2:]} {address.outline().parameters}"
 
     def _figures(self, text: str) -> list[str]:
         if not _DIGIT.search(text):
@@ -142,21 +148,39 @@ class _Content:
         return [w for w in words if w not in self._date_words and w not in self._url_words]
 
 
+def _split(html: str) -> tuple[str, list[str]]:
+    """Its first blocks, and each of the others."""
+    blocks = [part for block in html.split("\n") for part in _parts_of(block)]
+    ends = accumulate(map(len, blocks))
+    count = next((n for n, end in enumerate(ends, 1) if end > _OPENING), len(blocks))
+    return "\n".join(blocks[:count]), blocks[count:]
+
+
+def _parts_of(block: str) -> list[str]:
+    if len(block) <= _LONGEST_BLOCK:
+        return [block]
+    return block.replace("</tr>", "</tr></table>\n<table>").replace("<li>", "\n").split("\n")
+
+
+def _image(source: str) -> str:
+    """By the path's end: its start, and a token in the query, may differ with the visit."""
+    address = address_of(unescape(source))
+    return f"image {address.segments[-2:]} {address.outline().parameters}"
+
+
 def _lines_of(html: str) -> str:
-    return _TAG.sub("", _BREAK.sub("\n", html))
+    return without_tags(_BREAK.sub("\n", html))
 
 
 def _label(html: str) -> str:
-    text = _COUNT.sub("", _TAG.sub("", html)).strip()
+    text = _COUNT.sub("", without_tags(html)).strip()
     return "" if not text or _LIKE_A_URL.fullmatch(text) else f"label {text}"
 
 
 def _days_among(cells: list[str]) -> set[str]:
     """The numbers of a month's grid, if the cells count through one."""
-    days = [str(day) for day in range(1, _LONGEST_MONTH + 1)]
-    shortest_month = days[:28]
     onward = iter(cell.lstrip("0") for cell in cells)
-    is_in_order = all(day in onward for day in shortest_month)
+    is_in_order = all(day in onward for day in _SHORTEST_MONTH)
     numbers = [cell for cell in cells if _DIGIT.search(cell)]
-    has_little_else = len(numbers) < 2 * len(shortest_month)
+    has_little_else = len(numbers) < 2 * len(_SHORTEST_MONTH)
     return set(filter(str.isdigit, cells)) if is_in_order and has_little_else else set()
