@@ -48,7 +48,10 @@ def test_links(path):
         target = (path.parent / file).resolve() if file else path
         assert target.exists()
         headings = re.findall(r"^#+ (.*)", PAGES.get(target, ""), re.MULTILINE)
-        assert anchor in ["", *(heading.lower().replace(" ", "-") for heading in headings)]
+        assert anchor in [
+            "",
+            *(re.sub(r"[^\w-]", "", heading.lower().replace(" ", "-")) for heading in headings),
+        ]
 
 
 @pytest.mark.parametrize("kind", [ConvertOptions, LearnOptions])

@@ -37,3 +37,12 @@ def test_the_output_option_and_a_spiders_own_settings(project, serve):
     run(project, "-m", "scrapy", "crawl", "articles", "-a", f"url={url}")
     lines = (project / "out" / "articles.jsonl").read_text().splitlines()
     assert ["Cell" in json.loads(line)["markdown"] for line in lines] == [False] * 3
+
+
+def test_the_site_spider(project, serve):
+    server = serve(linked_site(3, extra='<p>See <a href="/drafts/new">a draft</a>.</p>'))
+    start = ("-a", f"start_urls={server.url}", "-s", "AUTOTHROTTLE_ENABLED=0")
+    run(project, "-m", "scrapy", "crawl", "mirror", *start)
+    assert len(list((project / "out" / "pages").rglob("*.md"))) == 3
+    assert (project / "out" / "urls.jsonl").read_text().count("written") == 3
+    assert "/drafts/new" not in server.requested

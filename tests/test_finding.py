@@ -149,6 +149,14 @@ def test_a_record_that_is_not_found_on_a_site_with_real_404s(serve, mirrored):
     ]
 
 
+def test_a_page_whose_number_is_404_is_kept(serve, mirrored):
+    def item(path):
+        return page(f"Item {path.rpartition('/')[2]}", body="<p>In stock.</p>")
+
+    server = serve(Dynamic({"/": page("Home", ["/item/404"])}, item))
+    assert "item/404.md" in mirrored(server).files
+
+
 def test_a_short_page_that_the_server_shows_for_any_url_is_kept(serve, mirrored):
     intro = page("Intro", ["/", "/intro"], "<p>Welcome aboard.</p>")
     crawl = mirrored(serve(Dynamic({"/": page("Home", ["/intro"])}, lambda _: intro)))

@@ -1,9 +1,9 @@
 """scrapy crawl articles -a url=https://docs.example.org/"""
 
-from .site import SiteSpider
+from .site import PlainSpider
 
 
-class ArticlesSpider(SiteSpider):
+class ArticlesSpider(PlainSpider):
     """It says itself where the content is, and what else to drop."""
 
     name = "articles"

@@ -7,7 +7,7 @@ from scrapy.http import HtmlResponse
 from scrapy.linkextractors import LinkExtractor
 
 
-class SiteSpider(scrapy.Spider):
+class PlainSpider(scrapy.Spider):
     """It knows nothing of the plugin, which adds the Markdown to its items."""
 
     name = "site"

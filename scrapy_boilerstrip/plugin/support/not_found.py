@@ -46,6 +46,7 @@ Convert = Callable[[TextResponse], Awaitable[ConvertResult]]
 
 class _Wording(NamedTuple):
     title: list[str]
+    heading: list[str]
     text: list[str]
     figures: list[str]
     images: list[str]
@@ -70,8 +71,9 @@ class NotFoundPages:
             return False
         is_short = len(result.html) < _LONGEST_NOTICE and result.word_count < NOTICE_WORDS
         opening = f"{result.title}\n{result.text[:_OPENING] if is_short else ''}"
-        says_so = bool(_NOT_FOUND.search(opening))
         asked = (*redirected_from(request), response.url)[0]
+        is_own_number = "404" in address_of(asked).words  # as of an item or a page
+        says_so = bool(_NOT_FOUND.search(opening.replace("404", "") if is_own_number else opening))
         if SHELL_WARNING in result.warnings or _is_named_for_its_text(asked, result, says_so):
             return False
         start = self._starts.get(site_of(asked), urljoin(asked, "/"))
@@ -118,8 +120,8 @@ async def _is_same(
     made_up, own = _wording(await convert(answer), echoes), _wording(result, echoes)
     if made_up.title != own.title:
         return False
-    if says_so and _NOT_FOUND.search(result.title or ""):
-        return True  # its text may suggest other pages each time
+    if says_so and made_up.heading == own.heading and _NOT_FOUND.search(" ".join(own.heading)):
+        return True  # the rest may suggest other pages each time
     has_own_figures = not says_so and made_up.figures != own.figures
     return (made_up.text, made_up.images) == (own.text, own.images) and not has_own_figures
 
@@ -134,6 +136,7 @@ def _wording(result: ConvertResult, echoes: set[str]) -> _Wording:
     words = words_of(result.text)
     return _Wording(
         title=words_of(result.title or ""),
+        heading=words_of(result.text.partition("\n")[0]),
         text=list(filter(str.isalpha, words)),
         figures=[word for word in words if not word.isalpha()],
         images=[address_of(image.url).leaf for image in result.images],
