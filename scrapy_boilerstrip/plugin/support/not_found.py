@@ -19,7 +19,6 @@ from scrapy.http import Response, TextResponse
 from ...base.addresses import address_of
 from ...base.errors import BoilerstripError
 from ...base.identity import is_elsewhere, is_route, site_of, url_key
-from ...engine.cleanhtml.plain_text import words_in
 from ...engine.conversion import SHELL_WARNING
 from ...engine.result import ConvertResult
 from ...history.readings import NOTICE_WORDS
@@ -129,14 +128,13 @@ async def _is_same(
 def _wording(result: ConvertResult, echoes: set[str]) -> _Wording:
     """Without what such a page repeats of the URL that was asked for."""
 
-    def words_of(text: str) -> list[str]:
-        words = re.findall(r"[^\W_]+", _PATH.sub(" ", text.lower()))
-        return [word for word in words if word not in echoes]
+    def own_words(text: str) -> list[str]:
+        return [word for word in _words_of(_PATH.sub(" ", text)) if word not in echoes]
 
-    words = words_of(result.text)
+    words = own_words(result.text)
     return _Wording(
-        title=words_of(result.title or ""),
-        heading=words_of(result.text.partition("\n")[0]),
+        title=own_words(result.title or ""),
+        heading=own_words(result.text.partition("\n")[0]),
         text=list(filter(str.isalpha, words)),
         figures=[word for word in words if not word.isalpha()],
         images=[address_of(image.url).leaf for image in result.images],
@@ -145,11 +143,15 @@ def _wording(result: ConvertResult, echoes: set[str]) -> _Wording:
 
 def _is_named_for_its_text(url: str, result: ConvertResult, says_so: bool) -> bool:
     """As an article on the error is, or a page that a server shows for any unknown URL."""
-    leaf = address_of(url).leaf
+    address = address_of(url)
     if says_so:
-        return bool(_NOT_FOUND.search(leaf)) and result.word_count >= NOTICE_WORDS
-    names = set(re.findall(r"[^\W\d_]+", leaf.partition(".")[0].lower()))
-    return not names.isdisjoint(words_in((result.title or "").lower()))
+        return bool(_NOT_FOUND.search(address.leaf)) and result.word_count >= NOTICE_WORDS
+    names = [address.leaf.partition(".")[0], *(value for _, value in address.parameters)]
+    return not set(_words_of(" ".join(names))).isdisjoint(_words_of(result.title or ""))
+
+
+def _words_of(text: str) -> list[str]:
+    return re.findall(r"[^\W_]+", text.lower())
 
 
 def _is_home(url: str, start: str) -> bool:
