@@ -94,6 +94,7 @@ def days(asked):
     body = f"<p>We are sorry, but nothing at all is planned for {day:%A, %d %B %Y} in our club.</p>"
     rows = "".join(f"<tr><td>{day} {hour}:00</td><td>free</td></tr>" for hour in range(9, 13))
     body += f"<table><tr><th>Time</th><th>Room</th></tr>{rows}</table>"
+    body += f'<p><img src="/qr.php?day={day}" alt="A code for this page"></p>'
     return page(f"{day:%A %d %B %Y}", near, body)
 
 

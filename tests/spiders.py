@@ -242,6 +242,17 @@ class Replacing:
         return dict(item, later=len(item["markdown"]))
 
 
+@dataclass(frozen=True)
+class Illustrated:
+    markdown: str = ""
+    image_files: list | None = None
+
+
+class WithFrozenItems(Plain):
+    def items(self, response):
+        yield Illustrated()
+
+
 class Whole(SiteSpider):
     name = "whole"
 

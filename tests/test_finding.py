@@ -4,7 +4,8 @@ import json
 
 import pytest
 
-from .endless import Dynamic, page, text
+from .endless import Dynamic, listed, page, text
+from .pages import prose
 from .server import redirect
 
 pytestmark = pytest.mark.crawl
@@ -18,6 +19,12 @@ def test_a_start_url_that_leads_deeper_keeps_its_folder(serve, mirrored, start):
     crawl = mirrored(serve(pages | {start: redirect(menu[0])}), start=start)
     crawl.assert_once_each("welcome", "knots", "faq")
     assert "/blog/news" not in crawl.asked
+
+
+def test_a_start_url_that_leads_sideways_has_its_targets_folder(serve, mirrored):
+    pages = {f"/docs/{v}/": page(f"Version {v}", ["/docs/2/", "/docs/3/"]) for v in (2, 3)}
+    crawl = mirrored(serve(pages | {"/docs/latest": redirect("/docs/3/")}), start="/docs/latest")
+    assert list(crawl.files) == ["docs/3/index.md"]
 
 
 def test_redirects_that_set_a_cookie(serve, mirrored):
@@ -43,6 +50,16 @@ def test_redirects_that_set_a_cookie(serve, mirrored):
         crawl.assert_once_each("Home", "Tides", "Fees")
         assert crawl.asked.count("/loop") < 30
         assert [crawl.outcomes()[path] for path in ("/fees", "/loop")] == ["written", "failed"]
+
+
+def test_a_cookie_that_is_set_outside_the_scope(serve, mirrored):
+    gate = "/gate?to=%2Fdocs%2Fa"
+    pages = {
+        "/docs/": page("Home", ["a"]),
+        "/docs/a": lambda headers: page("Tides") if "Cookie" in headers else redirect(gate),
+        gate: (302, {"Location": "/docs/a", "Set-Cookie": "seen=1; Path=/"}, ""),
+    }
+    mirrored(serve(pages), start="/docs/").assert_once_each("Tides")
 
 
 def test_next_pages_and_frames(serve, mirrored):
@@ -111,7 +128,9 @@ DEAD_LINKS = ["/old-prices", "/crew/2019", "/item.php?id=9"]
 NOT_FOUND = {
     "quoting the path": lambda path: page("Page not found", body=f"<p>Sorry, {path} is gone.</p>"),
     "in its own words": lambda _: page("Hoppla", body="<p>Diese Seite ist davongesegelt.</p>"),
-    "with suggestions": lambda path: page("404 - Boatyard", body=text(path)),
+    "with suggestions": lambda path: page(
+        "404 - Boatyard", body="<p>Try one of these.</p>" + listed([("/hours", prose(path))])
+    ),
     "behind a redirect": lambda path: (
         page("Not found", body="<p>Sorry.</p>") if path == "/404.html" else redirect("/404.html")
     ),
@@ -121,13 +140,14 @@ NOT_FOUND = {
 @pytest.mark.parametrize("kind", NOT_FOUND)
 def test_not_found_with_status_200(serve, mirrored, kind):
     real = {
-        "/": page("Home", ["/hours", "/help/404", *DEAD_LINKS]),
+        "/": page("Home", ["/hours", "/help/404", "/help/missing", *DEAD_LINKS]),
         "/hours": page("Opening hours", body="<p>We open at nine.</p>"),
-        "/help/404": page("404 Page not found: what it means"),
+        "/help/404": page("404 - Boatyard"),
+        "/help/missing": page("404 Page not found: what it means"),
         "/robots.txt": (404, {}, ""),
     }
     crawl = mirrored(serve(Dynamic(real, NOT_FOUND[kind])))
-    assert sorted(crawl.files) == ["help/404.md", "hours.md", "index.md"]
+    assert sorted(crawl.files) == ["help/404.md", "help/missing.md", "hours.md", "index.md"]
     assert [crawl.outcomes()[path] for path in DEAD_LINKS] != ["written"] * 3
     assert "not found, sent with status 200" in crawl.err
 

@@ -136,11 +136,11 @@ def test_the_powers_work_with_any_spider(serve, crawl, tmp_path, history):
     assert "](tides.md)" in home and "](../_images/" in home
 
 
-def test_without_a_folder_images_go_to_the_files_store(serve, crawl, tmp_path):
-    done = crawl(
-        serve(with_every_fault()).url, BOILERSTRIP_DOWNLOAD_IMAGES=True, FILES_STORE="files"
-    )
-    [[file]] = (item["image_files"] for item in done.items if "image_files" in item)
+@pytest.mark.parametrize("spider", ["Plain", "WithFrozenItems"])
+def test_without_a_folder_images_go_to_the_files_store(serve, crawl, tmp_path, spider):
+    settings = {"BOILERSTRIP_DOWNLOAD_IMAGES": True, "FILES_STORE": "files"}
+    done = crawl(serve(with_every_fault()).url, spider, **settings)
+    [[file]] = (item["image_files"] for item in done.items if item.get("image_files"))
     assert (tmp_path / "files" / file["path"]).read_bytes() == PICTURE[2]
 
 

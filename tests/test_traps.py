@@ -2,6 +2,7 @@
 
 import json
 import signal
+from itertools import count
 from random import Random
 
 import pytest
@@ -74,6 +75,20 @@ def test_a_session_id_in_each_link(serve, mirrored, form):
     assert len(second.asked) < MODEST
 
 
+@pytest.mark.parametrize(("form", "counters"), [("query", 3), ("own name", 0)])
+def test_session_ids_on_pages_that_count_their_visits(serve, mirrored, form, counters):
+    site, reads = endless.sessions(form, size=5), count(100)
+
+    def counting(path):
+        rows = "".join(f"<tr><td>Thread</td><td>{next(reads)}</td></tr>" for _ in range(counters))
+        more = f"<table><tr><th>Name</th><th>Views</th></tr>{rows}</table>{endless.counter(reads)}"
+        return site(path) and site(path).replace("</main>", f"{more}</main>")
+
+    crawl = mirrored(serve(Dynamic(counting)))
+    crawl.assert_once_each("Home", *NAMES[:5])
+    assert len(crawl.asked) < MODEST
+
+
 @pytest.mark.parametrize("size", [2, 30])
 def test_a_path_that_grows(serve, mirrored, size):
     crawl = mirrored(serve(Dynamic(endless.growing(size))))
@@ -87,15 +102,36 @@ def table(n):
     return f"<table><tr><th>Tide</th><th>Metres</th></tr>{rows}</table>"
 
 
+def gates(n):
+    states = ("shut" if n >> bit & 1 else "open" for bit in range(7))
+    rows = "".join(f"<tr><td>Gate</td><td>{state}</td></tr>" for state in states)
+    return f"<table><tr><th>Lock</th><th>State</th></tr>{rows}</table>"
+
+
 @pytest.mark.parametrize(
     "body_of",
     [
         lambda n: text(f"Log {n}"),
         table,
         lambda n: f"<ul>{''.join(f'<li>Sensor {k}: {7 * n + k}.5</li>' for k in range(3))}</ul>",
+        lambda n: f"<table><tr><th>Height</th></tr><tr><td>{1850 + n}</td></tr></table>",
+        lambda n: f"<p>Price: {100 + 3 * n} €</p>",
+        lambda n: f"<p>The dollar stood at 1.{100 + n}, and the pound at 0.{800 + n}.</p>",
+        gates,
+        lambda n: f'<p>Read <a href="/minutes/{n}.pdf">the minutes</a>.</p>',
         lambda n: f'<p>A photograph.</p><p><img src="/photos/{n}.jpg" alt="The harbour"></p>',
     ],
-    ids=["prose", "a table of figures", "a list of figures", "pictures"],
+    ids=[
+        "prose",
+        "a table of figures",
+        "a list of figures",
+        "figures like years",
+        "prices",
+        "rates",
+        "a table of words",
+        "files",
+        "pictures",
+    ],
 )
 def test_a_long_series_is_followed_to_its_end(serve, mirrored, body_of):
     crawl = mirrored(serve(chain(100, body_of)))
@@ -118,6 +154,12 @@ def test_each_entry_of_a_list_is_fetched_though_most_are_empty(serve, mirrored):
     assert len(crawl.files) == 152
 
 
+def test_an_archive_that_the_start_page_lists_is_fetched_whole(serve, mirrored):
+    pages = {f"/?m={n}": page("Archive", body="<p>No entry.</p>") for n in range(150)}
+    pages["/?m=149"] = page("First post")
+    mirrored(serve(pages | {"/": page("Home", pages)})).assert_once_each("First post")
+
+
 def test_versions_of_a_manual_that_differ_in_one_page(serve, mirrored):
     versions, pages = ["stable", "latest", "legacy", "nightly"], {}
     for version in versions:
@@ -126,6 +168,46 @@ def test_versions_of_a_manual_that_differ_in_one_page(serve, mirrored):
         pages[menu[-1]] = page(f"Changes {version}", menu)
     pages["/"] = page("Home", [f"/{version}/{NAMES[0]}" for version in versions])
     mirrored(serve(pages)).assert_once_each(*NAMES[:-1], *(f"Changes {v}" for v in versions))
+
+
+def test_many_numbered_versions(serve, mirrored):
+    pages = {}
+    for version in range(1, 13):
+        menu = [f"/v{version}/{name}" for name in NAMES[:20]]
+        pages |= {path: page(path.rpartition("/")[2], menu) for path in menu}
+    pages["/"] = page("Home", [path for path in pages if path.endswith(NAMES[0])])
+    pages[f"/v12/{NAMES[19]}"] = page("Changed")
+    mirrored(serve(pages)).assert_once_each("Changed")
+
+
+@pytest.mark.parametrize("status", [404, 500])
+def test_a_run_of_failures_ends_no_shape(serve, mirrored, status):
+    pages = {f"/n/{n}": page(f"Item {n}") for n in range(130)}
+    pages |= {f"/n/{n}": (status, {}, "<h1>Error</h1>") for n in range(25, 120)}
+    hubs = {"/": page("Home", ["/all"]), "/all": page("All", pages)}
+    crawl = mirrored(serve(pages | hubs), "-s", "RETRY_TIMES=0")
+    crawl.assert_once_each("Item 129")
+
+
+def test_a_sitemaps_pages_are_fetched_though_they_are_linked_too(serve, mirrored):
+    pages = {f"/part/{n}": page(f"Part {n}", body="<p>In stock.</p>") for n in range(120)}
+    server = serve(pages | {"/": page("Home", pages)})
+    server.pages["/robots.txt"] = f"Sitemap: {server.url}s.txt"
+    urls = "\n".join(server.url + path[1:] for path in pages)
+    server.pages["/s.txt"] = 200, {"Content-Type": "text/plain"}, urls
+    assert len(mirrored(server, "--sitemaps").files) == 121
+
+
+def test_a_flood_of_links_is_counted_and_crowds_out_no_other(serve, mirrored):
+    junk = [f"/?sort={n}" for n in range(10_500)]
+    real = {f"/doc?id={n}": page(f"Doc {n}") for n in range(30)}
+    pages = {"/": page("Home", ["/all"]), "/all": page("All", [*junk, "/more"])}
+    pages["/more"] = page("More", real, "<p>More.</p>")
+    crawl = mirrored(serve(Dynamic(pages | real, lambda path: "sort" in path and page("Home"))))
+    crawl.assert_once_each(*(f"Doc {n}" for n in range(30)))
+    fetched = sum("sort" in path for path in crawl.asked)
+    assert f"Left {len(junk) - fetched:,} URLs like" in crawl.err
+    assert len(crawl.urls) < 10_000
 
 
 def test_what_was_left_is_named_and_can_be_followed(serve, mirrored):
@@ -171,17 +253,17 @@ def test_a_later_night_goes_further_where_there_is_news_and_still_removes(serve,
     last = max(name for name in first.files if name.startswith("calendar"))
     year, month = map(int, last.removesuffix(".md").split("/")[1:])
     site.sites[0]["/"] = page("Home", ["/calendar/2026/06"])
+    del site.sites[0]["/about"]
     assert mirrored(server, "--prune").having("removed") == [f"{server.url}about"]
     events |= {(year, month): text("Dinner"), (year + 1, month): text("Race")}
     mirrored(server, "--prune").assert_once_each("Dinner", "Race")
 
 
 def test_a_page_behind_what_was_left_is_not_removed(serve, mirrored):
-    server = serve({"/": page("Home", ["/story"]), "/story": page("Story")})
+    pages = chain(120, lambda n: "<p>No entry.</p>") | {"/log/119": page("Last", ["/story"])}
+    server = serve(pages | {"/": page("Home", ["/log/0", "/story"]), "/story": page("Story")})
     mirrored(server, "--prune")
-    server.pages |= chain(120, lambda n: "<p>No entry.</p>") | {
-        "/log/119": page("Last", ["/story"])
-    }
+    server.pages["/"] = pages["/"]
     for _ in range(2):
         night = mirrored(server, "--prune")
         assert LEFT in night.err
@@ -190,7 +272,8 @@ def test_a_page_behind_what_was_left_is_not_removed(serve, mirrored):
     assert mirrored(server, "--prune").having("removed") == [f"{server.url}story"]
 
 
-def test_a_paused_crawl_keeps_the_links_that_wait(serve, tmp_path):
+@pytest.mark.parametrize("flags", [(), ("--no-trap-guard",)])
+def test_a_paused_crawl_keeps_the_links_that_wait(serve, tmp_path, flags):
     pages = {f"/lot?id={n}": page(f"Lot {n}") for n in range(150)}
     server = serve(pages | {"/": page("Home", pages)})
     server.gate("/lot?id=30")
@@ -201,7 +284,7 @@ def test_a_paused_crawl_keeps_the_links_that_wait(serve, tmp_path):
             first.send_signal(signal.SIGINT)
             wait_until(lambda: "Closing spider" in (tmp_path / "log").read_text())
         assert first.wait(PATIENCE) == 130
-    assert command(*arguments, cwd=tmp_path)[0] == 0
+    assert command(*arguments, *flags, cwd=tmp_path)[0] == 0
     lines = (tmp_path / "site.jsonl").read_text().splitlines()
     urls = sorted(json.loads(line)["url"] for line in lines)
     assert urls == sorted(server.url + path[1:] for path in server.pages)

@@ -11,20 +11,23 @@ from .identity import is_route, site_of
 ROUTE = "#"  # the segment that stands between a path and an app's route
 
 _INDEX = re.compile(r"(?:index|default)\.(?:[sx]?html?|php|aspx?|jsp|cfm)", re.IGNORECASE)
+_FILE = re.compile(r"\.(?!(?:[sx]?html?|php|as[ph]x?|jsp|cgi|cfm|do)$)[a-z]\w{1,4}$", re.IGNORECASE)
 _TRACKING = re.compile(
-    r"(?:utm|mtm|pk|piwik|matomo|hsa|itm|mc|oly|vero|ns|at|wt)[_.]\w+|_{1,2}hs\w+|_g[al]"
-    r"|\w{1,6}clid|[gw]braid|gclsrc|gad_\w+|srsltid|igsh(?:id)?|mkt_tok|li_fat_id|s_kwcid|ef_id"
-    r"|s_cid|cmpid|icid|ncid|ocid|spm|trk|ref_src|ref_url|xtor|ck_subscriber_id"
+    r"(?:utm|mtm|piwik|matomo|hsa|itm|gad)_\w+|_{1,2}hs\w+|_g[al]|\w{1,6}clid|[gw]braid|gclsrc"
+    r"|(?:pk|at|ns)_(?:campaign|source|medium|content|kwd|keyword)|mc_[ce]id|wt[._]mc(?:_id)?"
+    r"|srsltid|igsh(?:id)?|mkt_tok|li_fat_id|s_kwcid|s_cid|cmpid|ref_src|ref_url|xtor|vero_id"
+    r"|oly_(?:anon|enc)_id|ck_subscriber_id"
     r"|phpsessid|jsessionid|aspsessionid\w*|cfid|cftoken|oscsid|zenid",
     re.IGNORECASE,
 )
 # These usually say where a visitor came from, but on some sites they choose the page.
 _MAY_TRACK = re.compile(
-    r"ref(?:err?er|id)?|source|src|from|via|origin|campaign\w*|medium|share|si|aff\w*|partner"
-    r"|track\w*|promo|cid|sid|sess\w*|_",
+    r"ref(?:err?er|id)?|source|src|campaign\w*|share|si|spm|trk|[ino]cid|aff(?:iliate)?(?:_?id)?"
+    r"|tracking\w*|_",
     re.IGNORECASE,
 )
 _SESSION = re.compile(r"sid|sess(?:ion)?_?(?:id)?", re.IGNORECASE)
+_ID = re.compile(r"id$|^(?:sku|ean|isbn|item|product|order|doc|hash|commit|rev)$", re.IGNORECASE)
 _HEX_ID = re.compile(r"\d{9,}|(?=.*\d)(?=.*[a-f])[\da-f]{8,}(?:-[\da-f]{4,})*", re.IGNORECASE)
 _CHANGE_OF_CLASS = re.compile(r"\d(?=[A-Za-z])|[A-Za-z](?=\d)|[a-z](?=[A-Z])")
 _SHORTEST_TOKEN = 8
@@ -55,8 +58,15 @@ class Address(NamedTuple):
         return set(_WORD.findall(" ".join((*self.segments, *values)).lower()))
 
     @property
-    def has_token(self) -> bool:
-        return any(map(is_token, (*self.segments, *(value for _, value in self.parameters))))
+    def is_of_a_file(self) -> bool:
+        """Its ending is none of a page's or a script's."""
+        return bool(_FILE.search(self.leaf))
+
+    @property
+    def may_hold_a_session(self) -> bool:
+        """A token at the end of the path, or one named as an id, is taken to name the page."""
+        is_in_query = any(_may_be_session(*parameter) for parameter in self.parameters)
+        return is_in_query or any(map(is_token, self.segments[:-1]))
 
     def untracked(self) -> Self:
         """Without the parameters that surely name the visit."""
@@ -64,7 +74,7 @@ class Address(NamedTuple):
 
     def bare(self) -> Self:
         """Also without those that may."""
-        return self.untracked()._without(lambda name, _: bool(_MAY_TRACK.fullmatch(name)))
+        return self.untracked()._without(_may_be_tracking)
 
     def outline(self) -> Self:
         """Without tracking, sessions and tokens. A token may be a session, or the page's id."""
@@ -119,3 +129,12 @@ def _split(path: str, query: str) -> tuple[list[str], list[Parameter]]:
 def _is_tracking(name: str, value: str) -> bool:
     is_session = _SESSION.fullmatch(name) and is_token(value)
     return bool(is_session or _TRACKING.fullmatch(name))
+
+
+def _may_be_tracking(name: str, value: str) -> bool:
+    is_an_id = value.isdigit() and not is_token(value)
+    return _may_be_session(name, value) or (bool(_MAY_TRACK.fullmatch(name)) and not is_an_id)
+
+
+def _may_be_session(name: str, value: str) -> bool:
+    return is_token(value) and (_is_tracking(name, value) or not _ID.search(name))

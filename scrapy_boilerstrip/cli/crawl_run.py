@@ -17,7 +17,7 @@ from ..base.errors import UsageError
 from ..history.decision import MET_A_WALL
 from ..plugin import SiteSpider
 from ..plugin.crawler.accounts import Accounts
-from ..plugin.crawler.ledger import Line, Outcome
+from ..plugin.crawler.ledger import Ledger, Line, Outcome
 from ..plugin.extension import BoilerstripExtension, extension_of
 from ..plugin.powers.politeness import WAITING
 from .terminal import INTERRUPTED, complain, counted, say, show_progress
@@ -91,6 +91,7 @@ def _summarise(crawler: Crawler, output: Path) -> int:
     pages, failures = len(ledger.having(Outcome.WRITTEN)), ledger.having(Outcome.FAILED)
     if not pages:
         if accounts.is_resumed and not (failures or was_interrupted):
+            _tell_left(ledger)
             say(f"No page was left to crawl, so {output} is as it was")
             return 0
         cause = "interrupted" if was_interrupted else _why(accounts)
@@ -105,12 +106,7 @@ def _summarise(crawler: Crawler, output: Path) -> int:
     remark = " (interrupted)" if was_interrupted else ""
     say(f"{counted(pages, 'page')}, {len(failures)} failed{remark}")
     say(ledger.summary())
-    for shape, left in ledger.left.most_common():
-        say(
-            f"Left {counted(left, 'URL')} like {shape}: that shape had stopped bringing new content"
-        )
-    if ledger.left:
-        say("--no-trap-guard follows them all")
+    _tell_left(ledger)
     _tell_counts(extension)
     is_unstored = any("feedexport/failed_count" in key for key in crawler.stats.get_stats())
     if is_unstored or count("feed/errors") or count("history/errors") or not output.exists():
@@ -140,6 +136,15 @@ def _why(accounts: Accounts) -> str:
         for line in accounts.ledger.having(outcome):
             return f"{line.url}: {line.detail or outcome}"
     return accounts.remark or "no URL was left after --include and --exclude"
+
+
+def _tell_left(ledger: Ledger) -> None:
+    for shape, left in ledger.left.most_common():
+        say(
+            f"Left {counted(left, 'URL')} like {shape}: that shape had stopped bringing new content"
+        )
+    if ledger.left:
+        say("More may lie behind those; --no-trap-guard follows them all")
 
 
 def _tell_counts(extension: BoilerstripExtension) -> None:

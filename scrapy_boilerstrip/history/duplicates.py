@@ -33,7 +33,8 @@ def shared_content(key: str, pages: Mapping[str, Page]) -> str:
     """A digest that a page has in common with its copies and its twins."""
     passed = {key}
     while (original := pages[key].twin_of) in pages and original not in passed:
-        passed.add(key := original)
+        passed.add(original)
+        key = original
     return pages[key].content
 
 

@@ -7,14 +7,16 @@ decides, since many sites' canonical links are wrong.
 import re
 from collections.abc import Callable, Iterator
 from functools import cached_property
+from html import unescape
+from posixpath import relpath
 from typing import Any
 
 from rapidfuzz.distance import LCSseq
 
-from ..base.addresses import Address, address_of
+from ..base.addresses import Address, address_of, is_token
 from ..base.files import Spool
 from ..base.identity import digest, is_route, url_key
-from ..engine.cleanhtml.plain_text import TABLE, without_tags, words_in
+from ..engine.cleanhtml.plain_text import LINK, QUANTITY, TABLE, without_tags, words_in
 from ..engine.result import ConvertResult, digest_of
 
 _AGREEMENT = 0.9  # the share of the longer page's words that the other has too, in order
@@ -22,7 +24,10 @@ _MOST_COMPARED = 4  # for each reason to compare, as all of a site may name one 
 # One row or entry of a page may hold a counter. Pages that differ in more list other things.
 _MOST_REPLACED_ENTRIES = 1
 _ENTRY = re.compile(r"<(?:tr|li|h[2-6])>.*?(?=</(?:tr|li|h[2-6])>)")
+_CODE = re.compile(r"<code\b[^>]*>(.*?)</code>", re.DOTALL)
+_HOME = ("home",)
 _WORDS_FOR_A_PAGE = frozenset({"page", "paged", "pg", "p", "start", "offset"})
+_WORDS_FOR_A_LATER_PAGE = frozenset({"after", "before", "cursor", "older", "part", "next"})
 
 
 class _Page:
@@ -46,20 +51,33 @@ class _Page:
         return {without_tags(entry, " ") for entry in _ENTRY.findall(self.html)}
 
     @property
+    def facts(self) -> set[object]:
+        """What is never a counter: its images, its code, and its prices and measurements."""
+        quantities = QUANTITY.findall(self._result.text.lower())
+        return {*self.images, *_CODE.findall(self.html), *quantities}
+
+    @property
+    def names(self) -> list[set[str]]:
+        """The words of its title, and those of its first line."""
+        texts = self.title or "", self._result.text.partition("\n")[0]
+        return [set(words_in(text.lower())) for text in texts]
+
+    @property
     def tables(self) -> list[str]:
         return [without_tags(table, " ") for table in TABLE.findall(self.html)]
 
     @property
-    def images(self) -> set[object]:
-        """By file name, since a relative source differs with the page's folder."""
-        addresses = (address_of(image.url).untracked() for image in self._result.images)
-        return {(address.leaf, address.parameters) for address in addresses}
+    def images(self) -> list[tuple[Address, str]]:
+        return [(address_of(image.url).untracked(), image.title) for image in self._result.images]
 
     @property
-    def links(self) -> set[object]:
-        own = self.address.outline()
-        outlines = {address_of(link.url).outline() for link in self._result.links} - {own}
-        return {(outline.leaf, outline.parameters) for outline in outlines}
+    def links(self) -> list[Address]:
+        return [address_of(unescape(url)) for url, _ in LINK.findall(self.html)]
+
+    def way_to(self, target: Address) -> object:
+        """What a relative link to it would say."""
+        start, end = ("/" + "/".join(each.segments) for each in (self.address, target))
+        return target.site, relpath(end, start), target.outline().parameters
 
 
 _Test = Callable[[_Page, _Page], bool]
@@ -73,6 +91,7 @@ class Twins:
         self._spool = spool
         self._by_content: dict[str, str] = state.setdefault("contents", {})
         self._originals: dict[str, str] = state.setdefault("originals", {})  # for each URL's key
+        self._addresses: set[str] = state.setdefault("addresses", set())
         # These give places in the spool.
         self._by_text: dict[str, list[int]] = state.setdefault("by text", {})
         self._by_address: dict[str, list[int]] = state.setdefault("by address", {})
@@ -85,20 +104,14 @@ class Twins:
         if key not in self._originals:
             original = self._by_content.get(content) or self._original_of(page)
             self._originals[key] = self._by_content[content] = original or page.url
+            self._addresses.add(_exact_key_of(page.address))
             if original is None:
                 self._keep(page)
         original = self._originals[key]
         return None if url_key(original) == key else original
 
-    def lacks_better_url(self, result: ConvertResult) -> bool:
-        """Whether the page points to a URL of its site that would make a better original."""
-        own = address_of(result.url or "")
-        better = address_of(result.canonical_url or result.url or "").bare()
-        if better == own and is_route(result.url or ""):
-            better = own._replace(parameters=())
-        if better == own or better.site != own.site:
-            return False
-        return not any(page.address == better for page in self._pages(self._by_address, better))
+    def has_page_at(self, address: Address) -> bool:
+        return _exact_key_of(address) in self._addresses
 
     def _original_of(self, page: _Page) -> str | None:
         if not page.html:
@@ -110,15 +123,12 @@ class Twins:
         for place in self._by_text.get(page.text_key, ()):
             yield _Page(*self._spool.get(place)), _is_same_under_a_longer_url
         for other in self._pages(self._by_address, page.address):
-            is_sure = page.address.untracked() == other.address.untracked()
-            yield other, _agree if is_sure else _differ_by_a_counter
+            yield other, _test_for_parameters(page.address, other.address)
         for other in self._pages(self._by_canonical, page.address):
             yield other, _test_for_canonical(other.address, page.address)
         if _key_of(page.canonical) != _key_of(page.address):
             for other in self._pages(self._by_address, page.canonical):
                 yield other, _test_for_canonical(page.address, other.address)
-            for other in self._pages(self._by_canonical, page.canonical):
-                yield other, _differ_by_a_counter
 
     def _pages(self, index: dict[str, list[int]], address: Address) -> Iterator[_Page]:
         return (_Page(*self._spool.get(place)) for place in index.get(_key_of(address), ()))
@@ -138,35 +148,73 @@ def _page_of(result: ConvertResult) -> _Page:
     return _Page(result.url or "", result.title, result.canonical_url, result.html)
 
 
+def better_address(result: ConvertResult) -> Address | None:
+    """That of a URL of its site that the page points to, and that would make a better original."""
+    own = address_of(result.url or "")
+    better = address_of(result.canonical_url or result.url or "").bare()
+    if better == own and is_route(result.url or ""):
+        better = own._replace(parameters=())
+    return better if better != own and better.site == own.site else None
+
+
 def _key_of(address: Address) -> str:
-    return digest(repr(tuple(address.bare())))
+    return _exact_key_of(address.bare())
+
+
+def _exact_key_of(address: Address) -> str:
+    return digest(repr(tuple(address)))
+
+
+def _test_for_parameters(one: Address, other: Address) -> _Test:
+    """Two values of a parameter such as `source` may well be two pages."""
+    fewer, more = sorted((set(each.untracked().parameters) for each in (one, other)), key=len)
+    if fewer == more:
+        return _agree_but_for_counters
+    are_sessions = all(is_token(value) for _, value in fewer ^ more)
+    return _differ_by_a_counter if fewer < more or are_sessions else _never
 
 
 def _test_for_canonical(own: Address, canonical: Address) -> _Test:
     """A link to the home page, or from a later page to the first, is most often a mistake."""
     own, canonical = own.untracked(), canonical.untracked()
-    is_to_home = not (canonical.segments or canonical.parameters) and bool(own.segments)
+    is_to_home = not (canonical.segments or canonical.parameters)
+    if is_to_home and own.segments not in ((), _HOME):
+        return _never
     added = own.words - canonical.words
     numbers = set(filter(str.isdigit, added))
-    is_numbered = bool(numbers - {"1"} or (numbers and added & _WORDS_FOR_A_PAGE))
     is_under_it = set(filter(str.isalpha, canonical.words)) <= own.words
-    is_doubtful = is_to_home or (is_numbered and is_under_it)
-    return _differ_by_a_counter if is_doubtful else _agree
+    is_numbered = numbers and (added & _WORDS_FOR_A_PAGE or own.leaf in numbers)
+    if is_under_it and (is_numbered or added & _WORDS_FOR_A_LATER_PAGE):
+        return _never
+    return _differ_by_a_counter if is_under_it and numbers - {"1"} else _agree
+
+
+def _never(_one: _Page, _other: _Page) -> bool:
+    return False
 
 
 def _agree(one: _Page, other: _Page) -> bool:
-    if not LCSseq.normalized_similarity(one.words, other.words, score_cutoff=_AGREEMENT):
+    has_enough = LCSseq.normalized_similarity(one.words, other.words, score_cutoff=_AGREEMENT)
+    if not has_enough or _replaced(one.facts, other.facts):
         return False
-    replaced_entries = _replaced(one.entries, other.entries)
-    return replaced_entries <= _MOST_REPLACED_ENTRIES and not _replaced(one.images, other.images)
+    has_other_name = all(map(_replaced, one.names, other.names))
+    return _replaced(one.entries, other.entries) <= _MOST_REPLACED_ENTRIES and not has_other_name
+
+
+def _agree_but_for_counters(one: _Page, other: _Page) -> bool:
+    """For URLs that surely name one page. A forum's list counts the views of each thread."""
+    if one.title != other.title or _replaced(one.facts, other.facts):
+        return False
+    first, second = ([w for w in page.words if not w[0].isdigit()] for page in (one, other))
+    return first == second or _agree(one, other)
 
 
 def _differ_by_a_counter(one: _Page, other: _Page) -> bool:
-    if one.title != other.title or len(one.words) != len(other.words):
+    if (one.title, len(one.words), one.tables) != (other.title, len(other.words), other.tables):
         return False
     changed = [pair for pair in zip(one.words, other.words, strict=True) if len(set(pair)) > 1]
     are_figures = all(word[0].isdigit() for pair in changed for word in pair)
-    return len(changed) <= 1 and are_figures and one.tables == other.tables and _agree(one, other)
+    return len(changed) <= 1 and are_figures and _agree(one, other)
 
 
 def _is_same_under_a_longer_url(one: _Page, other: _Page) -> bool:
@@ -176,7 +224,33 @@ def _is_same_under_a_longer_url(one: _Page, other: _Page) -> bool:
         return False
     outlines = (page.address.outline() for page in (one, other))
     shorter, longer = sorted(({*o.segments, *o.parameters} for o in outlines), key=len)
-    return shorter <= longer and one.images == other.images and one.links == other.links
+    if not shorter <= longer or len(one.links) != len(other.links):
+        return False
+    pairs = zip(one.links, other.links, strict=True)
+    return _have_same_images(one, other) and all(_is_same_link(one, other, *p) for p in pairs)
+
+
+def _have_same_images(one: _Page, other: _Page) -> bool:
+    """A relative source may name another file, unless one path is the end of the other."""
+    if one.images == other.images:
+        return True
+    shorter, longer = sorted((page.address.segments for page in (one, other)), key=len)
+    has_grown = shorter != longer and longer[len(longer) - len(shorter) :] == shorter
+    first, second = ([(p.way_to(image), alt) for image, alt in p.images] for p in (one, other))
+    return has_grown and first == second
+
+
+def _is_same_link(one: _Page, other: _Page, first: Address, second: Address) -> bool:
+    if first.untracked() == second.untracked():
+        return True
+    if first.is_of_a_file:
+        return False
+    if one.way_to(first) == other.way_to(second):
+        return True
+    # A link may get a new session id. One that repeats the page's token may be about the page.
+    own_tokens = set(filter(is_token, one.address.segments))
+    is_same_name = first.leaf == second.leaf and first.outline() == second.outline()
+    return is_same_name and own_tokens.isdisjoint(first.segments)
 
 
 def _replaced(one: set[Any], other: set[Any]) -> int:

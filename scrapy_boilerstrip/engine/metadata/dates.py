@@ -18,7 +18,7 @@ _WITH_MONTH_NAME = re.compile(
 )
 _IN_URL = re.compile(r"/((?:19|20)\d\d)[/-](\d\d)[/-](\d\d)(?=[/-])")
 # For pages that do not say what their language is.
-_COMMON_LANGUAGES = ("en", "de", "fr", "es", "pt", "it", "nl", "ru", "pl", "tr")
+COMMON_LANGUAGES = ("en", "de", "fr", "es", "pt", "it", "nl", "ru", "pl", "tr")
 _YEARS = range(1900, 2100)
 _EPOCH = "1970-01-01"  # what a template writes for a missing date
 
@@ -73,7 +73,7 @@ def _parser(language: str) -> Any:
     from dateparser.date import DateDataParser
 
     return DateDataParser(
-        languages=[language] if language else list(_COMMON_LANGUAGES),
+        languages=[language] if language else list(COMMON_LANGUAGES),
         try_previous_locales=False,
         settings={"STRICT_PARSING": True, "PARSERS": ["absolute-time"]},
     )

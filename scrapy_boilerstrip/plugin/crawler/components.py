@@ -2,6 +2,7 @@
 
 from collections.abc import AsyncIterator
 from typing import Any
+from urllib.parse import unquote, urlsplit
 
 from itemadapter import ItemAdapter
 from scrapy import Request
@@ -38,7 +39,8 @@ class ScopeMiddleware(SpiderComponent):
         if is_probe(request) and not redirected_from(request):
             is_allowed = spider.should_follow(url)
         elif request.callback == spider.parse_page:
-            is_allowed = Scope.of(**arguments).holds(url) and spider.should_follow(url)
+            is_held = Scope.of(**arguments).holds(url) or _promises_to_return(request)
+            is_allowed = is_held and spider.should_follow(url)
         elif request.callback in (spider.parse_robots, spider.parse_sitemap):
             sites = Scope.around(arguments["start"]), Scope(request.meta.get(SITEMAP_SITE, ""))
             is_allowed = any(site.holds(url) for site in sites)
@@ -46,6 +48,14 @@ class ScopeMiddleware(SpiderComponent):
             is_allowed = Scope.around(url).holds(url)
         if not is_allowed:
             raise OutOfScope("it lies outside the crawl")
+
+
+def _promises_to_return(request: Request) -> bool:
+    """As `/set-cookie?to=/docs/a` does, for a redirect from `/docs/a`."""
+    first = next(iter(redirected_from(request)), None)
+    if first is None or not Scope.around(first).holds(request.url):
+        return False
+    return unquote(urlsplit(first).path) in unquote(urlsplit(request.url).query)
 
 
 class RefreshMiddleware(MetaRefreshMiddleware):

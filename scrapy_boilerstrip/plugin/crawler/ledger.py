@@ -65,6 +65,8 @@ class Ledger:
     def note_left(self, shapes: Mapping[str, str], counts: Counter[str]) -> None:
         self.left = counts
         for url, shape in shapes.items():
+            if self.outcome(url) not in (None, Outcome.NOT_FETCHED):  # it was found another way
+                continue
             detail = f"{counts[shape]:,} of its shape left, as their pages brought nothing new"
             self._lines[url_key(url)] = Line(url, Outcome.LEFT, detail, shape)
 

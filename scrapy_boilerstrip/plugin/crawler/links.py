@@ -12,6 +12,7 @@ from ...base.identity import page_url, url_key
 from .logouts import is_labelled_logout
 
 _NEIGHBOURS = {"next", "prev", "previous"}
+_IN_REFRESH = re.compile(r"""url\s*=\s*["']?([^"']+)""", re.IGNORECASE)
 _IN_HEADER = re.compile(r"""<([^>]*)>[^<]*?\brel\s*=\s*"?([^";,]*)""", re.IGNORECASE)
 
 
@@ -28,7 +29,9 @@ def links_and_logouts(response: HtmlResponse) -> list[list[str]]:
 
 def links_in_headers(response: HtmlResponse) -> list[str]:
     header = b",".join(response.headers.getlist("Link")).decode("latin-1")
-    return _neighbours(response, _IN_HEADER.findall(header))
+    refresh = (response.headers.get("Refresh") or b"").decode("latin-1")
+    refreshed = [(target, "next") for target in _IN_REFRESH.findall(refresh)]
+    return _neighbours(response, _IN_HEADER.findall(header) + refreshed)
 
 
 def as_page_url(url: str, response: HtmlResponse) -> str:
@@ -47,7 +50,7 @@ def _extractor() -> LinkExtractor:
         pages.add(page)
         return None if is_repeat else url
 
-    tags, attributes = ("a", "area", "frame", "iframe"), ("href", "src")
+    tags, attributes = ("a", "area", "frame", "iframe"), ("href", "src", "data-src")
     return LinkExtractor(
         tags=tags, attrs=attributes, deny_extensions=(), process_value=unless_repeated
     )

@@ -45,13 +45,13 @@ class Scope:
 def top_of_scope(asked: str, reached: str) -> str:
     """A URL in the folder to crawl. A start URL that only leads deeper keeps its own."""
     path, end = urlsplit(asked).path or "/", urlsplit(reached).path
-    is_front_page = not address_of(asked).segments
-    if is_front_page:  # that of another host may be a short link
-        folders = ["/"] if site_of(asked) == site_of(reached) else []
-    else:
-        folders = [f for f in (f"{path.rstrip('/')}/", _folder(path)) if f != "/"]
-    own = next(filter(end.startswith, folders), None)
-    return urljoin(reached, own) if own else reached
+    segments = address_of(asked).segments
+    if not segments and site_of(asked) != site_of(reached):  # it may be a short link
+        return reached
+    # `/docs`, `/docs/` and `/docs/index.html` all stand for one folder.
+    ends_in_a_name = bool(segments) and unquote(path).endswith(segments[-1])
+    own = f"{path}/" if ends_in_a_name else _folder(path)
+    return urljoin(reached, own) if end.startswith(own) else reached
 
 
 def is_plainly_a_file(url: str) -> bool:

@@ -33,7 +33,7 @@ from .links import as_page_url, links_and_logouts, links_in_headers
 from .logouts import logs_out
 from .scope import Scope, is_plainly_a_file, top_of_scope
 from .sitemaps import Listed, sitemap_in
-from .traps.guard import TrapGuard
+from .traps.guard import TrapGuard, requests_of_a_paused_guard
 
 # Keys of a request's meta.
 IS_LINK = "boilerstrip_link"  # a page led to it, and not a sitemap
@@ -45,7 +45,8 @@ _NO_START = "it is neither an HTML page nor a sitemap"
 class SiteSpider(Spider):
     """A subclass needs `name` and `start_urls`.
 
-    It may override `parse`, `extract_links` and `should_follow`. No other method is public.
+    It may override `parse`, `extract_links` and `should_follow`. The other methods are for
+    Scrapy and for our components, and may change.
     """
 
     guard: TrapGuard | None = None
@@ -136,6 +137,7 @@ class SiteSpider(Spider):
     # Callbacks. A paused job's requests hold their names, and those of their arguments.
 
     async def start(self) -> AsyncIterator[Any]:
+        assert self.crawler.engine is not None
         history = self._extension.history
         self.accounts.is_resumed = bool(self._starts)
         history.survey(self._covers, has_login=self._login.has_secret)
@@ -146,6 +148,9 @@ class SiteSpider(Spider):
         for url in self.start_urls:
             if url not in self._starts and self._ledger.find(url):
                 yield self._request(url, self.parse_start, {"start_url": url})
+        if self.guard is None:
+            for request in requests_of_a_paused_guard(self.crawler):
+                self.crawler.engine.crawl(request)
 
     async def parse_start(self, response: Response) -> AsyncIterator[Any]:
         url, history = response.meta.get("start_url", response.url), self._extension.history
@@ -204,7 +209,7 @@ class SiteSpider(Spider):
             for request in self._requests(self._links_of(response), scopes, follows, is_link=True):
                 yield request
             if self.guard is not None:
-                self.guard.end_page(response)
+                self.guard.end_page(response, is_start="start_url" in response.meta)
         if is_taken:
             async for output in _outputs_of(self.parse(response)):
                 yield output
@@ -269,7 +274,10 @@ class SiteSpider(Spider):
     def _links_of(self, response: HtmlResponse) -> list[str]:
         """Those on its own site. A URL comes before its variants with a query."""
         found = (as_page_url(url, response) for url in self.extract_links(response))
-        whole = (url if "://" in url else response.urljoin(url) for url in found)
+        whole = (
+            url if url.startswith(("http://", "https://")) else _joined(response, url)
+            for url in found
+        )
         links = list(filter(Scope.around(response.url).holds, dict.fromkeys(whole)))
         self._extension.history.note_links(response, links)
         return sorted(links, key=lambda url: "?" in url)
@@ -290,6 +298,9 @@ class SiteSpider(Spider):
             yield from self._request_sitemaps(response, urls, start, follows)
         else:
             history.note_links(response, urls)
+            if self.guard is not None:
+                for url in urls:
+                    self.guard.let_go(url)
             yield from self._requests(urls, {start: Scope.of(start, follows)}, follows)
 
     def _request_sitemaps(
@@ -340,6 +351,13 @@ class SiteSpider(Spider):
         is_other_type = b"html" not in kind and b"Location" not in headers
         if is_other_type and request.callback == self.parse_page:
             raise StopDownload(fail=False)
+
+
+def _joined(response: Response, url: str) -> str:
+    try:
+        return response.urljoin(url)
+    except ValueError:
+        return ""
 
 
 async def _outputs_of(returned: Any) -> AsyncIterator[Any]:

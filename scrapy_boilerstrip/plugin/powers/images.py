@@ -14,11 +14,13 @@ from scrapy.pipelines.files import FilesPipeline
 
 from ...base.identity import site_of, url_key
 from ..extension import BoilerstripExtension, Component, extension_of
+from ..items import can_hold, filled
 from ..nightly.requests import IMAGE, Image
 from ..support.responses import media_type_of
 from ..support.scrapy_compat import outcome_of, together
 
 _LONGEST_SUFFIX = 8
+_FIELD = "image_files"
 
 
 class ImageHostsMiddleware(Component):
@@ -34,8 +36,6 @@ class ImageHostsMiddleware(Component):
 class StoredImagesPipeline(FilesPipeline):
     """Saves them in `FILES_STORE`, and lists them in the item, as Scrapy does with any file."""
 
-    FILES_RESULT_FIELD = "image_files"
-
     def get_media_requests(self, item: Any, info: Any) -> list[Request]:
         return _requests_for(item, extension_of(self.crawler))
 
@@ -43,7 +43,8 @@ class StoredImagesPipeline(FilesPipeline):
         counts = extension_of(self.crawler).counts
         for is_saved, _ in results:
             counts.add("images/saved" if is_saved else "images/failed")
-        return super().item_completed(results, item, info) if results else item
+        files = [file for is_saved, file in results if is_saved]
+        return filled(item, {_FIELD: files}) if results and can_hold(item, _FIELD) else item
 
 
 class MirroredImagesPipeline(Component):

@@ -1,6 +1,7 @@
 """`BOILERSTRIP_MERGE_TWINS`: drops the items of a page that another URL has given already."""
 
 import logging
+from collections import Counter
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -11,7 +12,7 @@ from scrapy.exceptions import DropItem
 
 from ...base.files import Spool
 from ...engine.result import ConvertResult
-from ...sites.twins import Twins
+from ...sites.twins import Twins, better_address
 from ..extension import Component
 from ..feeds import document_of
 from ..nightly.history import Provenance
@@ -21,6 +22,8 @@ from ..support.scrapy_compat import is_downloading, items_in_pipelines, wait_whi
 logger = logging.getLogger(__name__)
 
 _JOB_FILE = "boilerstrip-twins"
+# After this many waits in a row in vain, the site's canonical URLs are taken not to be linked.
+_MOST_WAITS_IN_VAIN = 20
 
 
 class TwinDropped(DropItem):
@@ -34,6 +37,7 @@ class TwinsPipeline(Component):
         super().__init__(crawler)
         self._patience = seconds_to_wait(crawler.settings, self._extension.config.crawl)
         self._waiting = 0
+        self._waits_in_vain: Counter[str] = Counter()
 
     async def process_item(self, item: Any) -> Any:
         page = self._extension.converted_pages.behind(item)
@@ -56,14 +60,22 @@ class TwinsPipeline(Component):
         """Made late, since Scrapy loads a paused job's state only when the spider opens."""
         state = getattr(self._crawler.spider, "state", None)
         job = self._crawler.settings.get("JOBDIR")
-        is_kept = bool(job) and isinstance(state, dict)
-        self._spool = Spool(Path(job, _JOB_FILE) if is_kept else None)
+        if job and isinstance(state, dict):
+            index, self._spool = state.setdefault(_JOB_FILE, {}), Spool(Path(job, _JOB_FILE))
+        else:
+            index, self._spool = {}, Spool()
         self._crawler.signals.connect(self._close, signals.spider_closed)
-        index = state.setdefault(_JOB_FILE, {}) if job and isinstance(state, dict) else {}
         return Twins(index, self._spool)
 
     async def _wait_for_better_url(self, result: ConvertResult) -> None:
         """So that the page is kept under its canonical URL, if the crawl gets to that soon."""
+        better = better_address(result)
+        if better is None or self._twins.has_page_at(better):
+            return
+
+        def is_open() -> bool:
+            is_hopeful = self._waits_in_vain[better.site] < _MOST_WAITS_IN_VAIN
+            return is_hopeful and not self._twins.has_page_at(better)
 
         def is_busy() -> bool:
             others = items_in_pipelines(self._crawler) - self._waiting
@@ -71,9 +83,13 @@ class TwinsPipeline(Component):
 
         self._waiting += 1
         try:
-            await wait_while(lambda: self._twins.lacks_better_url(result), is_busy, self._patience)
+            await wait_while(is_open, is_busy, self._patience)
         finally:
             self._waiting -= 1
+        if self._twins.has_page_at(better):
+            del self._waits_in_vain[better.site]
+        else:
+            self._waits_in_vain[better.site] += 1
 
     def _close(self) -> None:
         self._spool.close()

@@ -8,7 +8,6 @@ from collections import Counter
 from collections.abc import Awaitable, Callable
 from concurrent.futures import Future
 from contextlib import suppress
-from typing import NamedTuple
 from urllib.parse import urljoin, urlsplit, urlunsplit
 
 from cachetools import LRUCache
@@ -19,6 +18,7 @@ from scrapy.http import Response, TextResponse
 from ...base.addresses import address_of
 from ...base.errors import BoilerstripError
 from ...base.identity import is_elsewhere, is_route, site_of, url_key
+from ...engine.cleanhtml.plain_text import LINK, without_tags
 from ...engine.conversion import SHELL_WARNING
 from ...engine.result import ConvertResult
 from ...history.readings import NOTICE_WORDS
@@ -41,14 +41,6 @@ _PATH = re.compile(r"(?<![!-~])[!-.0-~]*/[!-~]*")
 _NAME = re.compile(r"[^/]+?(?=(?:\.\w{2,5})?/?$)|(?<=/)\d+(?=/)")
 
 Convert = Callable[[TextResponse], Awaitable[ConvertResult]]
-
-
-class _Wording(NamedTuple):
-    title: list[str]
-    heading: list[str]
-    text: list[str]
-    figures: list[str]
-    images: list[str]
 
 
 class NotFoundPages:
@@ -116,29 +108,23 @@ async def _is_same(
     if answer.status != 200 or not is_page(answer, None):
         return False
     echoes = address_of(answer.url).words | address_of(page.url).words
-    made_up, own = _wording(await convert(answer), echoes), _wording(result, echoes)
-    if made_up.title != own.title:
-        return False
-    if says_so and made_up.heading == own.heading and _NOT_FOUND.search(" ".join(own.heading)):
-        return True  # the rest may suggest other pages each time
-    has_own_figures = not says_so and made_up.figures != own.figures
-    return (made_up.text, made_up.images) == (own.text, own.images) and not has_own_figures
+    made_up = await convert(answer)
+    return _wording(made_up, echoes, says_so=says_so) == _wording(result, echoes, says_so=says_so)
 
 
-def _wording(result: ConvertResult, echoes: set[str]) -> _Wording:
-    """Without what such a page repeats of the URL that was asked for."""
+def _wording(result: ConvertResult, echoes: set[str], *, says_so: bool) -> object:
+    """Without what such a page repeats of the URL that was asked for.
+
+    One that says "not found" may also show an error's number, and suggest other pages.
+    """
+    text = without_tags(LINK.sub(" ", result.html), " ") if says_so else result.text
 
     def own_words(text: str) -> list[str]:
-        return [word for word in _words_of(_PATH.sub(" ", text)) if word not in echoes]
+        words = (word for word in _words_of(_PATH.sub(" ", text)) if word not in echoes)
+        return [word for word in words if word.isalpha() or not says_so]
 
-    words = own_words(result.text)
-    return _Wording(
-        title=own_words(result.title or ""),
-        heading=own_words(result.text.partition("\n")[0]),
-        text=list(filter(str.isalpha, words)),
-        figures=[word for word in words if not word.isalpha()],
-        images=[address_of(image.url).leaf for image in result.images],
-    )
+    images = [address_of(image.url).untracked() for image in result.images]
+    return own_words(result.title or ""), own_words(text), images
 
 
 def _is_named_for_its_text(url: str, result: ConvertResult, says_so: bool) -> bool:

@@ -14,12 +14,13 @@ from ....base.identity import site_of, url_key
 from ....engine.result import ConvertResult
 from ...extension import PAGE_CONVERTED, PAGE_PASSED_OVER, extension_of
 from ...support.item_sources import ConvertedPage
-from ...support.responses import is_page, redirected_from
+from ...support.responses import is_page, is_successful, redirected_from
 from ..ledger import Ledger
 from . import pausing
-from .frontier import Frontier, Link, Ticket
+from .frontier import Frontier
 from .last_night import LastNight, LeftUrls
 from .novelty import News, Novelty
+from .queues import Link, Ticket
 from .shapes import Shapes, shape_names
 
 _TICKET = "boilerstrip_ticket"  # in a request's meta, which a redirect inherits
@@ -32,7 +33,7 @@ _FETCHED_FOR_EACH_SAMPLED = 2  # a sample takes no copies
 class _Site:
     """All that is kept of a site. Each part has a limit to its size."""
 
-    frontier: Frontier[Request]
+    frontier: Frontier
     shapes: Shapes = field(default_factory=Shapes)
     novelty: Novelty = field(default_factory=Novelty)
     overflow: LeftUrls = field(default_factory=LeftUrls)
@@ -50,19 +51,29 @@ class TrapGuard:
         self._has_revisited = False
         crawler.signals.connect(self._on_converted, PAGE_CONVERTED)
         crawler.signals.connect(self._on_passed_over, PAGE_PASSED_OVER)
+        # A pipeline before ours may keep an item from being converted.
+        crawler.signals.connect(self._on_passed_over, signals.item_dropped)
+        crawler.signals.connect(self._on_passed_over, signals.item_error)
         crawler.signals.connect(self.note_no_page, signals.request_dropped)
 
     def holds(self, url: str) -> bool:
         """Such a link is worth offering again, since another page may speak for it."""
         site = self._sites.get(site_of(url))
-        return site is not None and url_key(url) in site.frontier.waiting
+        return site is not None and site.frontier.waiting(url_key(url)) is not None
+
+    def let_go(self, url: str) -> None:
+        """For a sitemap's entry, which is fetched even if it is held as a link."""
+        site = self._sites.get(site_of(url))
+        if site is not None and (link := site.frontier.held(url_key(url))):
+            site.frontier.follow(link)
+            self._schedule(site_of(url))
 
     def take(self, response: Response, request: Request) -> None:
         """A link of this page. It is scheduled once its turn has come."""
         name, key = site_of(response.url), url_key(request.url)
         site = self._site(name)
         self._ticket_of(response)  # a start page's URL must be known before its links are
-        link = site.frontier.waiting.get(key)
+        link = site.frontier.waiting(key)
         link = link or Link(key, request, Ticket(site.shapes.add(request.url, site.language)))
         if known_url := self._last_night(name).url_of(key):
             link.request = request.replace(url=known_url)
@@ -70,29 +81,34 @@ class TrapGuard:
         else:
             site.frontier.add(url_key(response.url), link)
 
-    def end_page(self, response: Response) -> None:
+    def end_page(self, response: Response, *, is_start: bool) -> None:
         """Call it when all of the page's links have been taken."""
+        if is_start:
+            self._site(site_of(response.url)).frontier.assure(url_key(response.url))
         self._schedule(site_of(response.url))
 
     def note_no_page(self, request: Request) -> None:
         if ticket := request.meta.get(_TICKET):
             name = site_of((*redirected_from(request), request.url)[0])
-            self._site(name).frontier.settle(ticket)
+            self._site(name).frontier.note_no_page(ticket)
             self._schedule(name)
 
     def when_idle(self) -> Iterator[str]:
         """Schedules what is still due. If nothing is, gives the known pages to ask for again."""
         for site in self._sites.values():
             site.frontier.restart()
+            site.frontier.follow_assured()
+        scheduled = sum(self._schedule(name) for name in self._sites)
         night_run = self._extension.history.night_run
-        if sum(map(self._schedule, self._sites)) or night_run is None:
+        if scheduled or night_run is None:
             return
         left = {name: _left_of(site) for name, site in self._sites.items()}
         if not self._has_revisited:
             self._has_revisited = True
             for key in self._extension.history.unlinked():
                 name = site_of(key)
-                if name in left and self._last_night(name).must_revisit(key, left[name]):
+                # It may lie behind what was left.
+                if left.get(name) or self._last_night(name).was_found_again(key):
                     yield night_run.memory.pages[key].url
         for name, urls in left.items():
             self._last_night(name).save(urls)
@@ -116,13 +132,14 @@ class TrapGuard:
     def _on_converted(self, response: Response, page: ConvertedPage | None) -> None:
         self._judge(response, page.result if page else None)
 
-    async def _on_passed_over(self, response: Response) -> None:
+    async def _on_passed_over(self, response: Response | None) -> None:
         """A page without an item is converted here, if it has links or is one of a shape."""
-        site = self._sites.get(site_of(response.url))
-        has_links = site is not None and site.frontier.links_on(url_key(response.url))
-        if response.request is None or not (has_links or _TICKET in response.meta):
+        if not isinstance(response, Response) or response.request is None:
             return
-        if not is_page(response, response.request):
+        ticket = response.meta.get(_TICKET)
+        if ticket is None or ticket.is_judged:
+            return
+        if not (is_successful(response) and is_page(response, response.request)):
             self.note_no_page(response.request)
             return
         processor, result = self._extension.processor, None
@@ -142,7 +159,7 @@ class TrapGuard:
             news = site.novelty.read(result, unnamed)
             has_changed = last_night.note_gist(key, news.gist)
         ticket = self._ticket_of(response)
-        site.frontier.judge(key, ticket, news, has_changed=has_changed, left_before=last_night.left)
+        site.frontier.judge(key, ticket, news, has_changed=has_changed, left=last_night.left)
         self._schedule(name)
 
     def _ticket_of(self, response: Response) -> Ticket:
@@ -186,6 +203,13 @@ class TrapGuard:
 def _left_of(site: _Site) -> LeftUrls:
     left = LeftUrls()
     left.marks |= site.overflow.marks
-    for key in site.frontier.waiting:
-        left.add(key)
+    for link in site.frontier.all_held():
+        left.add(link.key)
     return left
+
+
+def requests_of_a_paused_guard(crawler: Crawler) -> list[Request]:
+    """For a job that is resumed without the guard."""
+    sites: dict[str, _Site] = pausing.load(crawler)
+    pausing.save(crawler, {})
+    return [link.request for site in sites.values() for link in site.frontier.all_held()]

@@ -39,9 +39,8 @@ class LastNight:
         self._site = site
         self._known = night_run.memory.known if night_run else {}
         self._database: Database | None = night_run.memory.database if night_run else None
-        stored = self._database.load("traps", site, _from_stored) if self._database else None
-        self.left, self._revisited_before = stored or (LeftUrls(), set())
-        self._revisited: set[str] = set()
+        stored = self._database.load("left", site, LeftUrls) if self._database else None
+        self.left = stored or LeftUrls()
         self._gists_tonight = Recent()
 
     def url_of(self, key: str) -> str | None:
@@ -52,42 +51,28 @@ class LastNight:
         """True if the page is new, or says something else than it did."""
         if self._database is None:
             return True
-        if _may_hold_a_session(key):
+        if _may_change_nightly(key):
             self._gists_tonight.add(f"{path_pattern(key)} {gist}")
         has_changed: bool = self._database.get("gist", key) != gist
         if has_changed:
             self._database.put("gist", key, gist)
         return has_changed
 
-    def must_revisit(self, key: str, left: LeftUrls) -> bool:
-        """For a known page to which no link led tonight, when `left` were not followed.
-
-        It may lie behind one of those. Or it was found again under a new session id, and
-        must keep its file.
-        """
-        assert self._database is not None
-        is_newly_left = not left.marks <= self.left.marks
-        may_lie_behind = is_newly_left or (bool(left) and key in self._revisited_before)
-        gist = self._database.get("gist", key)
-        is_found_again = f"{path_pattern(key)} {gist}" in self._gists_tonight
-        if may_lie_behind or (is_found_again and _may_hold_a_session(key)):
-            self._revisited.add(key)
-        return key in self._revisited
+    def was_found_again(self, key: str) -> bool:
+        """Whether a known page came tonight under a new session id. It must keep its file."""
+        gist = self._database.get("gist", key) if self._database else None
+        return _may_change_nightly(key) and f"{path_pattern(key)} {gist}" in self._gists_tonight
 
     def save(self, left: LeftUrls) -> None:
         if self._database is not None:
-            stored = {"left": " ".join(sorted(left.marks)), "revisited": sorted(self._revisited)}
-            self._database.put("traps", self._site, stored if left else None)
-
-
-def _from_stored(stored: dict[str, str]) -> tuple[LeftUrls, set[str]]:
-    return LeftUrls(stored["left"]), set(stored["revisited"])
+            self._database.put("left", self._site, " ".join(sorted(left.marks)) or None)
 
 
 def _mark(key: str) -> str:
     return digest(key)[:_DIGITS_OF_A_MARK]
 
 
-def _may_hold_a_session(key: str) -> bool:
+def _may_change_nightly(key: str) -> bool:
+    """A session id in a query need not look like a token."""
     address = address_of(key)
-    return bool(address.parameters) or address.has_token
+    return bool(address.parameters) or address.may_hold_a_session

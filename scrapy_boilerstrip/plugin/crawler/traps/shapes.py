@@ -37,6 +37,11 @@ class Shape(NamedTuple):
     def has_new_name(self) -> bool:
         return self.kind in (Kind.NEW_WORD, Kind.NEW_NAME)
 
+    @property
+    def is_page_in_versions(self) -> bool:
+        """Its numbers are in its folders, and its last segment is a name."""
+        return self.kind is Kind.SERIES and _ANY not in self.path.rpartition("/")[2]
+
 
 class Shapes:
     def __init__(self) -> None:
