@@ -74,13 +74,17 @@ class _Page:
     def links(self) -> list[Address]:
         return [address_of(unescape(url)) for url, _ in LINK.findall(self.html)]
 
+    def names_as_canonical(self, other: "_Page") -> bool:
+        is_itself = self.canonical == self.address
+        return not is_itself and self.canonical.untracked() == other.address.untracked()
+
     def way_to(self, target: Address) -> object:
         """What a relative link to it would say."""
         start, end = ("/" + "/".join(each.segments) for each in (self.address, target))
         return target.site, relpath(end, start), target.outline().parameters
 
 
-_Test = Callable[[_Page, _Page], bool]
+_Test = Callable[[_Page, _Page], bool]  # it takes the page that would be dropped first
 
 
 class Twins:
@@ -125,9 +129,10 @@ class Twins:
         for other in self._pages(self._by_address, page.address):
             yield other, _test_for_parameters(page.address, other.address)
         for other in self._pages(self._by_canonical, page.address):
-            yield other, _test_for_canonical(other.address, page.address)
-        if _key_of(page.canonical) != _key_of(page.address):
-            for other in self._pages(self._by_address, page.canonical):
+            if other.names_as_canonical(page):
+                yield other, _test_for_canonical(other.address, page.address)
+        for other in self._pages(self._by_address, page.canonical):
+            if page.names_as_canonical(other):
                 yield other, _test_for_canonical(page.address, other.address)
 
     def _pages(self, index: dict[str, list[int]], address: Address) -> Iterator[_Page]:
@@ -195,7 +200,7 @@ def _never(_one: _Page, _other: _Page) -> bool:
 
 def _agree(one: _Page, other: _Page) -> bool:
     has_enough = LCSseq.normalized_similarity(one.words, other.words, score_cutoff=_AGREEMENT)
-    if not has_enough or _replaced(one.facts, other.facts):
+    if not has_enough or not one.facts <= other.facts:
         return False
     has_other_name = all(map(_replaced, one.names, other.names))
     return _replaced(one.entries, other.entries) <= _MOST_REPLACED_ENTRIES and not has_other_name
@@ -203,7 +208,7 @@ def _agree(one: _Page, other: _Page) -> bool:
 
 def _agree_but_for_counters(one: _Page, other: _Page) -> bool:
     """For URLs that surely name one page. A forum's list counts the views of each thread."""
-    if one.title != other.title or _replaced(one.facts, other.facts):
+    if one.title != other.title or not one.facts <= other.facts:
         return False
     first, second = ([w for w in page.words if not w[0].isdigit()] for page in (one, other))
     return first == second or _agree(one, other)

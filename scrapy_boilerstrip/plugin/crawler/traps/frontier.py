@@ -30,7 +30,6 @@ class Frontier:
         self._unjudged: dict[str, Link] = {}  # the same links, by key
         self._likely_under_way = self._doubtful_under_way = 0
         self._sampled = self._failures = 0
-        self._assured: list[Link] = []
         self._due: list[Link] = []
         self._overflow: list[Link] = []
         self._overflowed: Counter[Shape] = Counter()
@@ -86,9 +85,11 @@ class Frontier:
             link.ticket.barren_steps = 0 if news.is_fruitful else ticket.barren_steps + 1
             link.ticket.ancestors = (ticket.shape, *ticket.ancestors)[:_CREDITED_ANCESTORS]
             is_dormant = link.key in left and not has_news
+            shape = link.ticket.shape
             # There are only so many fruitful pages, so these links cannot go on for ever.
-            is_named = link.key in news.links or link.ticket.shape.has_new_name
-            if news.is_fruitful and is_named and not is_dormant:
+            is_named = link.key in news.links or shape.has_new_name
+            link.is_assured |= news.is_fruitful and is_named and not is_dormant
+            if link.is_assured and shape.has_new_name:
                 self.follow(link)
             else:
                 self._queue(link, is_dormant=is_dormant)
@@ -115,14 +116,13 @@ class Frontier:
 
     def assure(self, page: str) -> None:
         """The series that this page lists, such as an archive, are fetched in the end."""
-        links = self.links_on(page)
-        self._assured += (link for link in links if link.ticket.shape.kind is Kind.SERIES)
+        for link in self.links_on(page):
+            link.is_assured |= link.ticket.shape.kind is Kind.SERIES
 
     def follow_assured(self) -> None:
-        for link in self._assured:
-            if self.waiting(link.key):
+        for link in list(self._queues.links.values()):
+            if link.is_assured:
                 self.follow(link)
-        self._assured.clear()
 
     def take_due(self) -> list[Link]:
         if not self._likely_under_way and self._doubtful_under_way <= self._window // 2:
@@ -167,7 +167,7 @@ class Frontier:
         shape = link.ticket.shape
         is_beside_fruit = shape.kind is not Kind.VARIANT and not link.ticket.barren_steps
         has_promise = is_beside_fruit or self._is_likely(shape)
-        return has_promise and not self._patience.is_exhausted(shape)
+        return link.is_assured or (has_promise and not self._patience.is_exhausted(shape))
 
     def _count_as_left(self, link: Link) -> None:
         shape = link.ticket.shape

@@ -33,6 +33,7 @@ class Link:
     request: Any
     ticket: Ticket
     is_released: bool = False
+    is_assured: bool = False  # it is followed in the end, even if its shape is exhausted by then
 
 
 class _Place(NamedTuple):
@@ -69,8 +70,10 @@ class Queues:
         surplus: list[Link] = []
         if self._awake_count <= _MOST_WAITING:
             return surplus
-        for shape in sorted(self.by_shape, key=self.length_of, reverse=True):
-            if self._awake_count > _WAITING_AFTER_A_CUT and not is_spared(shape):
+        shapes = [shape for shape in self.by_shape if not is_spared(shape)]
+        excess = sum(map(self.length_of, shapes)) - _WAITING_AFTER_A_CUT
+        for shape in sorted(shapes, key=self.length_of, reverse=True):
+            if len(surplus) < excess:
                 queue = sorted(self.by_shape[shape])
                 kept = len(queue) // 2
                 self.by_shape[shape] = queue[:kept]
