@@ -79,7 +79,9 @@ def months(
         body = (events or {}).get((year, month), "<p>There are no events in this month.</p>")
         if grid:
             days = calendar.HTMLCalendar().formatmonth(year, month)
-            body += re.sub(r">(\d+)<", rf'><a href="/day/{year}-{month:02}-\1">\1</a><', days)
+            body += re.sub(
+                r">(\d+)<", rf'><a href="/day/{year}-{month:02}-\1">\1</a> 0 events<', days
+            )
         heading = title.format(year, month, GERMAN_MONTHS[month - 1])
         return page(heading, ["/", *near], body, lang=lang)
 

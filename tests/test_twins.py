@@ -56,6 +56,15 @@ def test_twins_have_one_file_to_which_all_links_lead_every_night(serve, mirrored
         assert "(4 written, 7 duplicate)" in crawl.err
 
 
+def test_pages_that_name_a_canonical_url_to_which_no_link_leads(serve, mirrored):
+    def topic(post):
+        body = text("Topic") + listed([(f"/topic?post={post}", "This post")])
+        return page("Topic", body=body, head=canonical("/topic?id=1"))
+
+    pages = {f"/topic?post={post}": topic(post) for post in (7, 8, 9)}
+    mirrored(serve(home(pages) | pages)).assert_once_each("Topic")
+
+
 def test_in_one_file_with_its_changes(serve, tmp_path):
     server = serve(with_twins())
     command("crawl", server.url, "-o", "o.jsonl", "--changes", "c.jsonl", *QUICK, cwd=tmp_path)

@@ -52,9 +52,10 @@ class _Page:
 
     @property
     def facts(self) -> set[object]:
-        """What is never a counter: its images, its code, and its prices and measurements."""
+        """What is never a counter: its images and files, its code, its prices and measures."""
         quantities = QUANTITY.findall(self._result.text.lower())
-        return {*self.images, *_CODE.findall(self.html), *quantities}
+        files = (link.untracked() for link in self.links if link.is_of_a_file)
+        return {*self.images, *files, *_CODE.findall(self.html), *quantities}
 
     @property
     def names(self) -> list[set[str]]:
@@ -125,7 +126,10 @@ class Twins:
     def _rivals(self, page: _Page) -> Iterator[tuple[_Page, _Test]]:
         """The originals that it may be a twin of, each with the test that would show it."""
         for place in self._by_text.get(page.text_key, ()):
-            yield _Page(*self._spool.get(place)), _is_same_under_a_longer_url
+            other = _Page(*self._spool.get(place))
+            yield other, _is_same_under_a_longer_url
+            if page.canonical == other.canonical:  # which the crawl may never get to
+                yield other, _agree_but_for_counters
         for other in self._pages(self._by_address, page.address):
             yield other, _test_for_parameters(page.address, other.address)
         for other in self._pages(self._by_canonical, page.address):

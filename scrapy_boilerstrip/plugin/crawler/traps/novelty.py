@@ -24,7 +24,8 @@ _ENOUGH_WORDS = 12
 _ENOUGH_LINES_OF_FIGURES = 3
 _ENOUGH_FIGURES_IN_A_LINE = 5
 _ENOUGH_DECIMALS = 2  # one may be the time that the page took to make
-_SHORTEST_MONTH = [str(day) for day in range(1, 29)]
+_DAYS_OF_ANY_MONTH = range(1, 29)
+_LARGEST_GRID = 9  # rows or columns: six weeks or seven days, with headings
 # In characters of clean HTML. A month's grid with a link for each day must stay one block.
 _OPENING = 2000
 _LONGEST_BLOCK = 8000
@@ -34,6 +35,7 @@ _CELL = re.compile(r"<t[dh]\b[^>]*>(.*?)</t[dh]>")
 _DIGIT = re.compile(r"\d")
 _WITH_DIGIT = re.compile(r"(?<![!-~])[!-/:-~]*\d[!-~]*")  # a figure, an id or a path
 _FIGURE = re.compile(r"(?<![a-z\d])\d+(?:[.,:]\d+)*(?![a-z]*\d)")
+_DAY_OR_WEEK = re.compile(r"(?<![\d:.])[0-5]?\d(?![\d:]|[.,]\d)")
 _COUNT = re.compile(r"[(\[]\d+[)\]]")  # as beside a filter
 _DECIMAL = re.compile(r"\d[.,]\d")
 _DOWNLOAD = re.compile(r"\.(?:pdf|docx?|xlsx?|zip|mp[34]|webm|ogg|jpe?g|png|gif)$", re.IGNORECASE)
@@ -143,11 +145,11 @@ class _Content:
         for table in TABLE.findall(self._html):
             rows = [_CELL.findall(row) for row in table.split("</tr>")]
             texts = [[without_tags(cell, " ").strip() for cell in row] for row in rows]
-            days = _days_among([text for row in texts for text in row if text])
-            if "<a " not in table and not days:
+            if _is_grid_of_a_month(texts):  # each day stands for itself, without its number
+                texts = [[_DAY_OR_WEEK.sub(" ", cell)] for row in texts for cell in row]
+            elif "<a " not in table:
                 yield f"table {self._own_words(without_tags(table, ' '))}"
-            for row in texts:
-                cells = [cell for cell in row if cell not in days]
+            for cells in texts:
                 figures = [figure for cell in cells for figure in self._figures(cell)]
                 if figures and not self._is_month_and_year(cells, figures):
                     yield f"row {self._own_words(' '.join(cells))} {figures}"
@@ -209,10 +211,8 @@ def _label(html: str) -> str:
     return "" if not text or _LIKE_A_URL.fullmatch(text) else f"label {text}"
 
 
-def _days_among(cells: list[str]) -> set[str]:
-    """The numbers of a month's grid, if the cells count through one."""
-    onward = iter(cell.lstrip("0") for cell in cells)
-    is_in_order = all(day in onward for day in _SHORTEST_MONTH)
-    numbers = [cell for cell in cells if _DIGIT.search(cell)]
-    has_little_else = len(numbers) < 2 * len(_SHORTEST_MONTH)
-    return set(filter(str.isdigit, cells)) if is_in_order and has_little_else else set()
+def _is_grid_of_a_month(rows: list[list[str]]) -> bool:
+    if sum(map(bool, rows)) > _LARGEST_GRID or max(map(len, rows)) > _LARGEST_GRID:
+        return False
+    onward = (set(map(int, _DAY_OR_WEEK.findall(cell))) for row in rows for cell in row)
+    return all(any(day in numbers for numbers in onward) for day in _DAYS_OF_ANY_MONTH)
