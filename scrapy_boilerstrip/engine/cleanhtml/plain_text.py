@@ -21,9 +21,9 @@ _CJK = "\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff"
 # Chinese and Japanese have no spaces, so each of their characters counts as a word.
 _WORD = re.compile(rf"[{_CJK}]|[^\W_{_CJK}][^\s{_CJK}]*")
 LINK = re.compile(r'<a href="([^"]*)">(.*?)</a>')
-# A price, a measurement or a reference, in lower case. Unlike a bare figure, it is no counter.
+# A price or a measurement, in lower case. Unlike a bare figure, it is no counter.
 QUANTITY = re.compile(
-    r"[$€£¥₹₽#] ?\d[\d.,]*|(?<![\d.,])\d[\d.,]* ?"
+    r"[$€£¥₹₽] ?\d[\d.,]*|(?<![\d.,])\d[\d.,]* ?"
     r"(?:[$€£¥₹₽°円元]|(?:eur|euros?|usd|dollars?|gbp|pounds?|chf|[km]?g|[kcm]?m|m?l|lbs?|ft)\b)"
 )
 TABLE = re.compile(r"<table>.*?</table>")

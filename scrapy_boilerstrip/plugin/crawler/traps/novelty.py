@@ -37,6 +37,7 @@ _WITH_DIGIT = re.compile(r"(?<![!-~])[!-/:-~]*\d[!-~]*")  # a figure, an id or a
 _FIGURE = re.compile(r"(?<![a-z\d])\d+(?:[.,:]\d+)*(?![a-z]*\d)")
 _DAY_OR_WEEK = re.compile(r"(?<![\d:.])[0-5]?\d(?![\d:]|[.,]\d)")
 _COUNT = re.compile(r"[(\[]\d+[)\]]")  # as beside a filter
+_REFERENCE = re.compile(r"#\d")  # as to a ticket
 _DECIMAL = re.compile(r"\d[.,]\d")
 _DOWNLOAD = re.compile(r"\.(?:pdf|docx?|xlsx?|zip|mp[34]|webm|ogg|jpe?g|png|gif)$", re.IGNORECASE)
 _LIKE_A_URL = re.compile(r"\S*[/?=]\S*")
@@ -159,7 +160,7 @@ class _Content:
         text = _lines_of(LINK.sub("\n", TABLE.sub("\n", self._html)))
         for line in set(filter(_DIGIT.search, text.split("\n"))):
             if figures := self._figures(line):
-                has_quantity = bool(QUANTITY.search(line))
+                has_quantity = bool(QUANTITY.search(line) or _REFERENCE.search(line))
                 yield f"line {self._own_words(line)} {figures}", _Line(figures, has_quantity)
 
     def _file(self, address: Address) -> str:
