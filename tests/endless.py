@@ -5,7 +5,7 @@ import re
 from datetime import date, timedelta
 from itertools import count
 from random import Random
-from urllib.parse import parse_qsl, urlencode, urlsplit
+from urllib.parse import urlencode
 from uuid import uuid4
 
 from .pages import prose
@@ -143,7 +143,7 @@ def shop(form, products=12, per_page=12):
         if not asked.startswith("/shop/"):
             return None
         pairs = [(names[word], word) for word in re.findall("[a-z]+", asked) if word in names]
-        number = int(dict(parse_qsl(urlsplit(asked).query)).get("page", 1))
+        number = int(match[1]) if (match := re.search(r"page=(\d+)", asked)) else 1
         shown = matching(pairs)[(number - 1) * per_page :]
         more = ([*pairs, (names[v], v)] for v in names if (names[v], v) not in pairs)
         filters = ((FILTER_URLS[form](p), f"{p[-1][1]} ({len(matching(p))})") for p in more)

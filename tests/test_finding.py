@@ -177,6 +177,16 @@ def test_a_page_whose_number_is_404_is_kept(serve, mirrored):
     assert "item/404.md" in mirrored(server).files
 
 
+def test_a_listing_that_happens_to_show_a_404_is_kept(serve, mirrored):
+    def listing(path):
+        first = 404 if path == "/list?from=b" else 1
+        entries = listed((f"#{n}", f"Lot {n}") for n in range(first, first + 3))
+        return page("Lots", body=f"<p>From lot {first} on.</p>{entries}")
+
+    crawl = mirrored(serve(Dynamic({"/": page("Home", ["/list?from=b"])}, listing)))
+    assert crawl.outcomes()["/list?from=b"] == "written"
+
+
 def test_a_short_page_that_the_server_shows_for_any_url_is_kept(serve, mirrored):
     intro = page("Intro", ["/", "/intro"], "<p>Welcome aboard.</p>")
     crawl = mirrored(serve(Dynamic({"/": page("Home", ["/intro"])}, lambda _: intro)))

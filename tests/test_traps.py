@@ -65,9 +65,9 @@ def test_filters_hide_no_page_of_a_shops_listing(serve, mirrored):
 
 @pytest.mark.parametrize("form", endless.SESSION_URLS)
 def test_a_session_id_in_each_link(serve, mirrored, form):
-    server = serve(Dynamic(endless.sessions(form)))
+    server = serve(Dynamic(endless.sessions(form, size=24)))
     first = mirrored(server, "--prune")
-    first.assert_once_each("Home", *NAMES[:12])
+    first.assert_once_each("Home", *NAMES[:24])
     assert len(first.asked) < MODEST
     second = mirrored(server, "--prune")
     assert second.files == first.files

@@ -414,7 +414,7 @@ class Decision:
         read = {key for key in pages if verdicts[key].finding is Finding.READ}
         pages = with_twins(pages, self._past.known, self.night.twins, read)
         self._find_duplicates(verdicts, pages, answering, ending)
-        if not self.is_forced:
+        if ending.limits_removals and not self.is_forced:
             self._refuse_too_many(verdicts)
         afterwards = {key: self._after(key, page, verdicts[key]) for key, page in pages.items()}
         living = {key: page for key, page in afterwards.items() if page}

@@ -90,4 +90,5 @@ class Ending:
     is_finished: bool = True  # no request was left
     is_whole_site: bool = True
     covers: Callable[[str], bool] = lambda _: True  # whether a page lies in tonight's scope
+    limits_removals: bool = True  # False to see all that would go, however much it is
     other_starts: frozenset[str] = frozenset()  # of earlier crawls into this history

@@ -85,7 +85,7 @@ class History:
         return False
 
     def unlinked(self) -> list[str]:
-        """The keys of the pages that would be removed for want of a link, if the crawl ended."""
+        """The keys of the pages to which no link would lead, if the crawl ended now."""
         return []
 
     def close(self, reason: str) -> None:

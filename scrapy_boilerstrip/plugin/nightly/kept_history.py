@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 
 from scrapy import Request, signals
 from scrapy.crawler import Crawler
@@ -202,7 +203,7 @@ class KeptHistory(History):
         return self.false_answer(response.url) is not None
 
     def unlinked(self) -> list[str]:
-        return self.night_run.unlinked(self._ending("finished"))
+        return self.night_run.unlinked(replace(self._ending("finished"), limits_removals=False))
 
     def close(self, reason: str) -> None:
         self.night_run.close(self._ending(reason))
@@ -297,7 +298,7 @@ class KeptHistory(History):
         assert self._crawler.engine is not None
         # The spider may just have answered this signal with more requests.
         if self._unlinked is None and self._crawler.engine.spider_is_idle():
-            self._unlinked = self.unlinked()
+            self._unlinked = self.night_run.unlinked(self._ending("finished"))
             if self._unlinked:
                 in_background(self._probe_unlinked(self._unlinked))
         if self._unlinked:

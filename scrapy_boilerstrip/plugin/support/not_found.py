@@ -29,6 +29,7 @@ _MADE_UP = "boilerstrip-0-nonesuch"
 _MOST_PROBES_FOR_A_SITE = 8
 _MOST_ANSWERS_KEPT = 256
 _LONGEST_NOTICE = 4000  # characters of clean HTML
+_STATUS = "404"
 _NOT_FOUND = re.compile(
     r"\b404\b|not[\W_]?found|(?:n.t|not) (?:be found|find|exist)|no such|nothing (?:was )?found"
     r"|nicht gefunden|introuvable|non trouv|no (?:se )?encontr|non trovat|não encontrad"
@@ -60,15 +61,12 @@ class NotFoundPages:
         request = response.request
         if request is None or request.method != "GET" or response.status != 200:
             return False
-        is_short = len(result.html) < _LONGEST_NOTICE and result.word_count < NOTICE_WORDS
-        opening = f"{result.title}\n{result.text[:_OPENING] if is_short else ''}"
         asked = (*redirected_from(request), response.url)[0]
-        is_own_number = "404" in address_of(asked).words  # as of an item or a page
-        says_so = bool(_NOT_FOUND.search(opening.replace("404", "") if is_own_number else opening))
+        says_so = _says_not_found(result, asked)
         if SHELL_WARNING in result.warnings or _is_named_for_its_text(asked, result, says_so):
             return False
         start = self._starts.get(site_of(asked), urljoin(asked, "/"))
-        is_suspect = says_so or (is_short and result.html and not _is_home(asked, start))
+        is_suspect = says_so or (_is_short(result) and not _is_home(asked, start))
         if not is_suspect:
             return False
         # A server may ignore the end of a URL, so one beside the page proves less.
@@ -109,7 +107,23 @@ async def _is_same(
         return False
     echoes = address_of(answer.url).words | address_of(page.url).words
     made_up = await convert(answer)
+    if says_so and not _says_not_found(made_up, answer.url):
+        return False
     return _wording(made_up, echoes, says_so=says_so) == _wording(result, echoes, says_so=says_so)
+
+
+def _is_short(result: ConvertResult) -> bool:
+    return 0 < len(result.html) < _LONGEST_NOTICE and result.word_count < NOTICE_WORDS
+
+
+def _says_not_found(result: ConvertResult, url: str) -> bool:
+    """Further down, or where the URL has it too, a 404 is just a number."""
+    opening = result.text[:_OPENING] if _is_short(result) else ""
+    heading, _, rest = opening.partition("\n")
+    names = f"{result.title}\n{heading}"
+    if _STATUS in address_of(url).words:
+        names = names.replace(_STATUS, "")
+    return bool(_NOT_FOUND.search(f"{names}\n{rest.replace(_STATUS, '')}"))
 
 
 def _wording(result: ConvertResult, echoes: set[str], *, says_so: bool) -> object:
