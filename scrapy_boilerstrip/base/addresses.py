@@ -63,10 +63,9 @@ class Address(NamedTuple):
         return bool(_FILE.search(self.leaf))
 
     @property
-    def may_hold_a_session(self) -> bool:
-        """A token at the end of the path, or one named as an id, is taken to name the page."""
-        is_in_query = any(_may_be_session(*parameter) for parameter in self.parameters)
-        return is_in_query or any(map(is_token, self.segments[:-1]))
+    def has_session_parameter(self) -> bool:
+        """A token is taken for one, unless its name says that it is the page's id."""
+        return any(_may_be_session(*parameter) for parameter in self.parameters)
 
     def untracked(self) -> Self:
         """Without the parameters that surely name the visit."""

@@ -4,7 +4,7 @@ Which pages of a trap are fetched depends on the order of the answers. So a late
 all that an earlier one took, and leaves what that one left.
 """
 
-from ....base.addresses import address_of
+from ....base.addresses import address_of, is_token
 from ....base.identity import digest
 from ....history.database import Database
 from ....history.night_run import NightRun
@@ -75,4 +75,4 @@ def _mark(key: str) -> str:
 def _may_change_nightly(key: str) -> bool:
     """A session id in a query need not look like a token."""
     address = address_of(key)
-    return bool(address.parameters) or address.may_hold_a_session
+    return bool(address.parameters) or any(map(is_token, address.segments[:-1]))

@@ -24,6 +24,7 @@ _ENOUGH_WORDS = 12
 _ENOUGH_LINES_OF_FIGURES = 3
 _ENOUGH_FIGURES_IN_A_LINE = 5
 _ENOUGH_DECIMALS = 2  # one may be the time that the page took to make
+_FEWEST_ROWS_OF_DATA = 3  # an empty listing still has its headings
 _DAYS_OF_ANY_MONTH = range(1, 29)
 _LARGEST_GRID = 9  # rows or columns: six weeks or seven days, with headings
 # In characters of clean HTML. A month's grid with a link for each day must stay one block.
@@ -59,7 +60,7 @@ class Novelty:
 
     def __init__(self) -> None:
         self._words = Recent()
-        self._passages = Recent()  # also labels, rows, lines of figures and images
+        self._passages = Recent()  # also labels, rows, lines of figures, files and pages
 
     def read(self, result: ConvertResult, unfetched: frozenset[str]) -> News:
         """`unfetched` are the keys of the links whose labels matter to the caller."""
@@ -68,7 +69,7 @@ class Novelty:
         rest_of_text = digest(without_tags("".join(rest)))
         # When a page is met again in another session, its new figures count our own visits.
         is_first_visit = self._passages.add(f"page {content.address.outline()}")
-        counts_figures = is_first_visit or not content.address.may_hold_a_session
+        counts_figures = is_first_visit or not content.address.has_session_parameter
         is_fruitful = self._is_new(content, counts_figures)
         # Reading a long page in full would cost a fifth of converting it. Nearly always its
         # opening is new, and then it is enough to know the other blocks again.
@@ -148,7 +149,7 @@ class _Content:
             texts = [[without_tags(cell, " ").strip() for cell in row] for row in rows]
             if _is_grid_of_a_month(texts):  # each day stands for itself, without its number
                 texts = [[_DAY_OR_WEEK.sub(" ", cell)] for row in texts for cell in row]
-            elif "<a " not in table:
+            elif "<a " not in table and table.count("<tr>") >= _FEWEST_ROWS_OF_DATA:
                 yield f"table {self._own_words(without_tags(table, ' '))}"
             for cells in texts:
                 figures = [figure for cell in cells for figure in self._figures(cell)]
