@@ -75,7 +75,7 @@ def _write(page: Page, choice: Choice, options: ConvertOptions, audits: bool) ->
     if not isinstance(content, str):
         raise ConversionError(f"the renderer returned {type(content).__name__}, not a string")
     notices = [*choice.notices, *_notices(page, html, choice)]
-    clues = collect(page, choice.first_blocks(page))
+    clues = collect(page, choice.kept_blocks(page))
     if profile := options.removals and options.removals.profile:
         clues.learned_site_name = profile.site_name
         clues.constants = profile.constant_dates

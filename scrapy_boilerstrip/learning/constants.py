@@ -8,7 +8,7 @@ from ..base.profile import Profile
 from ..base.removals import fingerprint
 from ..engine.content.chances import KEEP
 from ..engine.metadata.clues import collect
-from ..engine.metadata.names import constant_part
+from ..engine.metadata.titles import constant_part
 from ..engine.metadata.weighing import Metadata
 from ..engine.page import Page
 from .votes import Votes
@@ -21,9 +21,9 @@ def with_constants(profile: Profile, pages: Sequence[Page], votes: Votes) -> Pro
     counts: Counter[int] = Counter()
     for page, ballot in zip(pages, votes.ballots, strict=True):
         blocks = ballot.evidence.page.block_nodes
-        content = [blocks[n] for n in (ballot.chances >= KEEP).nonzero()[0][:12].tolist()]
+        content = [blocks[n] for n in (ballot.chances >= KEEP).nonzero()[0].tolist()]
         metadata = Metadata(collect(page, content), page.meta_map(), "", "", None)
-        counts.update(set(map(fingerprint, metadata.date_texts())))
+        counts.update(set(map(fingerprint, metadata.dating.texts())))
     is_telling = votes.sample.size >= _FEWEST_PAGES
     dates = frozenset(
         key for key, count in counts.items() if is_telling and count >= 0.9 * len(pages)

@@ -1,6 +1,7 @@
 """Chooses a page's content: by the user's selectors, by a scorer, by its slots or by the model."""
 
 from dataclasses import dataclass, field, replace
+from itertools import compress
 
 import numpy as np
 from lxml import etree
@@ -50,12 +51,12 @@ class Choice:
     chances: Array | None = None  # of being content, for each block of `boxes`
     is_kept: Array | None = None
 
-    def first_blocks(self, page: Page) -> list[Node]:
+    def kept_blocks(self, page: Page) -> list[Node]:
         if self.boxes is not None and self.is_kept is not None:
-            blocks = [self.boxes.block_nodes[n] for n in self.is_kept.nonzero()[0][:12].tolist()]
+            blocks = compress(self.boxes.block_nodes, self.is_kept.tolist())
             return [block for block in blocks if not block.dropped]
-        boxes = (box for root in self.roots[:12] if root.is_box for box in page.live_boxes(root))
-        return [box for box in boxes if box.own_size][:12]
+        boxes = (box for root in self.roots if root.is_box for box in page.live_boxes(root))
+        return [box for box in boxes if box.own_size]
 
     @property
     def doubt(self) -> float:

@@ -8,7 +8,7 @@ from urllib.parse import quote, urlsplit
 
 from ...engine.cleanhtml.inline import escape_attribute
 from ...engine.markdown.direct import render
-from ...engine.metadata.names import constant_part
+from ...engine.metadata.titles import constant_part
 from .manifest import Entry
 
 _HOSTS_NAMED = 3

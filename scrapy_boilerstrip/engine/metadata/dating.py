@@ -1,0 +1,176 @@
+"""Chooses when a page was published and when it was changed, among all the dates that it has."""
+
+import re
+from collections.abc import Iterable, Iterator
+from datetime import date, datetime
+from functools import cached_property
+from itertools import islice
+
+from ...base.removals import fingerprint
+from .clues import Clues
+from .dates import Dated, date_in_url, dates_in, stated_date
+from .structured import ARTICLE_DATE_TAGS, Structured
+from .surroundings import BAR, LONGEST, with_labels
+
+# Names of `<meta>` elements that any page may have.
+_PUBLISHED_TAG = re.compile(
+    r"(?:pub(?:lish(?:ed|ing)?|lication)?|creat(?:ed|ion)|release|post|article)[-_.:]?"
+    r"(?:date|time|at)$|date[-_.:]?(?:published|created)$|[.:](?:created|issued)$|^sailthru.date$"
+)
+# These may as well give the last change, or the day on which the page was served.
+_VAGUE_TAGS = "dc.date dcterms.date date".split()
+_MODIFIED_TAGS = (
+    "article:modified_time og:updated_time dcterms.modified datemodified last-modified".split()
+)
+_UPDATED = re.compile(
+    r"updat|modifi|edited|revis|review|aktualis|änder|bearbeit|mise? à jour|actualiz|atualiz|"
+    r"aggiorn|bijgewerkt|обновл|更新",
+    re.IGNORECASE,
+)
+_PUBLISHED = re.compile(
+    r"publi|posted|created|written|veröffent|erstellt|erschienen|geschrieben|verfasst|gepostet|"
+    r"meldung|mitteilung|datum|опублик|发布|公開",
+    re.IGNORECASE,
+)
+_YEAR = re.compile(r"\d{4}|\d\.\d\d\.\d\d")
+_PLACE = re.compile(r"(?:[^,]+(?:, (?:den )?|\(|[-–] ))?\(?")
+# What may precede a date that is no part of a sentence: a sign, a weekday or a byline.
+_BEFORE_BARE_DATE = re.compile(
+    r"(?:.*[^\w ] ?|\w* ?|.*\b(?:by|von|par|por) .*|.*, den )", re.IGNORECASE
+)
+_DATELINE_END = re.compile(r" ?(?:[-–—:.()/]|$)")
+_LONGEST_DATE_LINE = 70
+_LONGEST_LEAD_IN = 30
+_LONGEST_DRAFT = 7  # days
+_MOST_TEXTS = 8
+
+
+class Dating:
+    def __init__(self, clues: Clues, data: Structured, url: str, language: str | None) -> None:
+        self._clues, self._data, self._url, self._language = clues, data, url, language
+
+    def published(self) -> str | None:
+        if self._data.is_list:
+            return None
+        in_url = date_in_url(self._url) or date_in_url(self._data.meta.get("og:url", ""))
+        stated = [*self._read(self._of_article())]
+        if self._data.is_article or self._opening or in_url:
+            stated += self._read(self._of_any_page())
+        shown = _first(self._opening, is_update=False)
+        if stated and shown and _corrects(shown, stated[0]):
+            return shown.moment
+        closing = _first(self._closing, is_update=False)
+        found = (*stated, in_url, shown and shown.moment, *self._read(self._in_tags(_VAGUE_TAGS)))
+        return next(filter(None, found), closing and closing.moment)
+
+    def modified(self) -> str | None:
+        shown = _first([*self._opening, *self._closing], is_update=True)
+        return next(self._read(self._of_change()), shown and shown.moment)
+
+    def texts(self) -> list[str]:
+        """All that might be read as a date; `learn` notes which of them never change."""
+        clues = self._clues
+        stated = (*self._of_article(), *self._of_any_page(), *self._in_tags(_VAGUE_TAGS))
+        shown = (*clues.dates, *clues.lines, *clues.closing_dates, *clues.closing_lines)
+        texts = (*stated, *self._of_change(), *shown)
+        return [part for text in texts for part in (text, *text.split(BAR)) if _YEAR.search(part)]
+
+    def _of_article(self) -> list[str]:
+        article = self._data.article
+        values = (article.get("datePublished"), *self._in_tags(ARTICLE_DATE_TAGS))
+        values += (self._data.salvaged("datePublished"),)
+        return _texts((*values, self._clues.microdata.get("datePublished")))
+
+    def _of_any_page(self) -> list[str]:
+        pages = (page.get("datePublished") for page in self._data.of_type("Page"))
+        created = (self._data.article.get("dateCreated"), self._clues.microdata.get("dateCreated"))
+        in_tags = self._in_tags(filter(_PUBLISHED_TAG.search, self._data.meta))
+        return _texts((*in_tags, *pages, *created))
+
+    def _of_change(self) -> list[str]:
+        pages = (page.get("dateModified") for page in self._data.of_type("Page"))
+        values = (self._data.article.get("dateModified"), *self._in_tags(_MODIFIED_TAGS))
+        return _texts((*values, self._clues.microdata.get("dateModified"), *pages))
+
+    def _in_tags(self, names: Iterable[str]) -> list[str]:
+        return _texts(map(self._data.meta.get, names))
+
+    def _read(self, values: Iterable[str]) -> Iterator[str]:
+        own = (value for value in values if not self._is_constant(value))
+        return filter(None, (stated_date(value, self._language) for value in own))
+
+    @cached_property
+    def _opening(self) -> list[Dated]:
+        return self._shown(self._clues.dates, self._clues.lines)
+
+    @cached_property
+    def _closing(self) -> list[Dated]:
+        return self._shown(self._clues.closing_dates, self._clues.closing_lines)
+
+    def _shown(self, marked: Iterable[str], lines: Iterable[str]) -> list[Dated]:
+        found = [dated for text in filter(_YEAR.search, marked) for dated in self._own_dates(text)]
+        for line in islice(filter(_YEAR.search, with_labels(lines)), _MOST_TEXTS):
+            found += (dated for dated in self._own_dates(line) if _is_about_page(dated, line))
+        return found
+
+    def _own_dates(self, text: str) -> Iterator[Dated]:
+        """A date that is repeated in another form keeps the words that introduced it."""
+        if self._is_constant(text):
+            return
+        constant = (piece for piece in text.split(BAR) if self._is_constant(piece))
+        days = {dated.moment for piece in constant for dated in dates_in(piece, self._language)}
+        lead_in = ""
+        for dated in dates_in(text, self._language):
+            if _UPDATED.search(dated.lead_in) or _PUBLISHED.search(dated.lead_in) or not lead_in:
+                lead_in = dated.lead_in
+            if dated.moment not in days:
+                yield dated._replace(lead_in=lead_in)
+
+    def _is_constant(self, text: str) -> bool:
+        return fingerprint(text) in self._clues.constants
+
+
+def _texts(values: Iterable[object]) -> list[str]:
+    return [value[:LONGEST] for value in values if isinstance(value, str)]
+
+
+def _first(dates: Iterable[Dated], *, is_update: bool) -> Dated | None:
+    return next((dated for dated in dates if _is_update(dated.lead_in) == is_update), None)
+
+
+def _corrects(shown: Dated, stated: str) -> bool:
+    """Whether the date under the headline is likelier than the one in the structured data.
+
+    That one is at times the moment of the first draft, or of a later import into another system.
+    A much later date under the headline is that of an update, unless its label says otherwise.
+    """
+    days_later = (_day_of(shown.moment) - _day_of(stated)).days
+    before = shown.lead_in.rpartition(BAR)[2]
+    is_labelled = _PUBLISHED.search(shown.lead_in[-_LONGEST_LEAD_IN:])
+    is_plausible = _BEFORE_BARE_DATE.fullmatch(before) and days_later <= _LONGEST_DRAFT
+    return days_later != 0 and bool(is_labelled or is_plausible)
+
+
+def _day_of(moment: str) -> date:
+    return datetime.fromisoformat(moment).date()
+
+
+def _is_update(lead_in: str) -> bool:
+    """The word that is nearest to the date decides."""
+    updates = list(_UPDATED.finditer(lead_in))
+    return bool(updates) and not _PUBLISHED.search(lead_in, updates[-1].end())
+
+
+def _is_about_page(dated: Dated, line: str) -> bool:
+    """A date in a sentence may be that of anything, unless it opens the text as a dateline."""
+    if len(line) < _LONGEST_DATE_LINE:
+        return True
+    before, after = dated.lead_in.rpartition(BAR)[2], dated.rest.partition(BAR)[0]
+    if len(before) > _LONGEST_LEAD_IN:
+        return False
+    is_labelled = bool(_PUBLISHED.search(before) or _UPDATED.search(before))
+    is_dateline = _PLACE.fullmatch(before) is not None and _DATELINE_END.match(after) is not None
+    is_set_apart = (
+        len(before + after) < _LONGEST_LEAD_IN and len(dated.lead_in) < _LONGEST_DATE_LINE
+    )
+    return is_labelled or is_dateline or is_set_apart
