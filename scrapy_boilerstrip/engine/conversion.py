@@ -15,6 +15,7 @@ from .page import Node, Page
 from .page.resources import active_content
 from .page.source import PageInput, read
 from .result import Basis, ConvertResult
+from .structure import Content, restructure
 
 # "Loading…" or "You need to enable JavaScript to run this app" is all that a shell says.
 _SHELL_TEXT = 100
@@ -68,14 +69,16 @@ def convert_page(
 
 
 def _write(page: Page, choice: Choice, options: ConvertOptions, audits: bool) -> Conversion:
-    html, anchors = clean_html(
+    blocks = choice.kept_blocks(page)
+    restructure(page, Content(page, choice.roots, blocks, choice.protected))
+    html, anchors, captions = clean_html(
         page, choice.roots, links=options.include_links, images=options.include_images
     )
     content = find_renderer(options.renderer)(html)
     if not isinstance(content, str):
         raise ConversionError(f"the renderer returned {type(content).__name__}, not a string")
     notices = [*choice.notices, *_notices(page, html, choice)]
-    clues = collect(page, choice.kept_blocks(page))
+    clues = collect(page, blocks)
     if profile := options.removals and options.removals.profile:
         clues.learned_site_name = profile.site_name
         clues.constants = profile.constant_dates
@@ -89,7 +92,7 @@ def _write(page: Page, choice: Choice, options: ConvertOptions, audits: bool) ->
         warnings=[notice.message for notice in notices],
         html=html,
         url=page.source.url,
-        _basis=Basis(clues, anchors, options.renderer),
+        _basis=Basis(clues, anchors, options.renderer, captions),
     )
     if audits:
         notices += active_content(choice.roots)

@@ -136,13 +136,14 @@ def stored_form(result: ConvertResult) -> dict[str, Any]:
     basis = basis_of(result)
     clues = asdict(basis.clues) | {"constants": sorted(basis.clues.constants)}
     values = {name: getattr(result, name) for name in names}
-    return values | {"clues": clues, "anchors": basis.anchors}
+    return values | {"clues": clues, "anchors": basis.anchors, "captions": basis.captions}
 
 
 def _result_from(stored: dict[str, Any]) -> ConvertResult:
     clues, anchors = stored.pop("clues"), stored.pop("anchors")
     clues["constants"] = frozenset(clues["constants"])
-    return ConvertResult(**stored, _basis=Basis(Clues(**clues), anchors))
+    basis = Basis(Clues(**clues), anchors, captions=stored.pop("captions", ()))
+    return ConvertResult(**stored, _basis=basis)
 
 
 def _night_from(stored: dict[str, Any]) -> Night:

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from urllib.parse import quote
 
@@ -13,6 +13,7 @@ from .pieces import Piece, children
 
 _HEADING = re.compile(r"<h([1-6])>")
 _NOTE = re.compile(r'<p data-footnote="([^"]*)">')
+_FIGURE = re.compile(r'<table>|<pre>|<p>(?:<a [^>]*>)?<img |<p><span class="math display')
 _IN_FRAGMENT = "/?:@!$&'*+,;="
 _ID_LENGTH = 24
 _SHORT = 1 / 4  # of a chunk's size
@@ -44,7 +45,9 @@ class _Section:
         return all(piece.is_heading for piece in self.pieces)
 
 
-def chunks_of(html: str, anchors: list[list[str]], url: str | None, packer: Packer) -> list[Chunk]:
+def chunks_of(
+    html: str, anchors: list[list[str]], captions: Sequence[str], url: str | None, packer: Packer
+) -> list[Chunk]:
     """`anchors` has, for each heading of `html`, the fragments that open it on the real page."""
     blocks = list(children(html))
     notes = {match[1]: block for block in blocks if (match := _NOTE.match(block))}
@@ -54,7 +57,7 @@ def chunks_of(html: str, anchors: list[list[str]], url: str | None, packer: Pack
         anchors = []
     repeats: Counter[str] = Counter()
     chunks = []
-    for section in _joined(_sections(blocks, anchors), packer):
+    for section in _joined(_sections(_pieces(blocks, set(captions)), anchors), packer):
         path = [heading.text for heading in section.path]
         link = page
         if page is not None and section.anchor and not is_route(page):
@@ -67,10 +70,28 @@ def chunks_of(html: str, anchors: list[list[str]], url: str | None, packer: Pack
     return chunks
 
 
-def _sections(blocks: list[str], anchors: Sequence[Sequence[str]]) -> list[_Section]:
+def _pieces(blocks: list[str], captions: set[str]) -> Iterator[Piece]:
+    """A caption belongs to the table or the picture below it, unless it has one above."""
+    has_figure = False  # one above that has no caption yet
+    is_led = False
+    for block in blocks:
+        is_caption = block in captions
+        is_heading = _HEADING.match(block) is not None
+        yield Piece(
+            block,
+            is_heading=is_heading,
+            leads=is_caption and not has_figure,
+            follows=is_caption and has_figure,
+        )
+        is_figure = not is_caption and _FIGURE.match(block) is not None
+        has_figure, is_led = is_figure and not is_led, is_caption and not has_figure
+
+
+def _sections(pieces: Iterable[Piece], anchors: Sequence[Sequence[str]]) -> list[_Section]:
     """A heading with nothing under it opens the next section."""
     sections, path, count = [_Section(())], tuple[_Heading, ...](), 0
-    for block in blocks:
+    for piece in pieces:
+        block = piece.html
         if match := _HEADING.match(block):
             own = anchors[count][0] if count < len(anchors) and anchors[count] else None
             without_notes = re.sub("<sup data-f.*?</sup>", "", block)
@@ -81,7 +102,7 @@ def _sections(blocks: list[str], anchors: Sequence[Sequence[str]]) -> list[_Sect
             sections[-1].path = path
             sections[-1].anchor = next((h.anchor for h in reversed(path) if h.anchor), None)
         count += len(_HEADING.findall(block))
-        sections[-1].pieces.append(Piece(block, is_heading=match is not None))
+        sections[-1].pieces.append(piece)
     return sections
 
 

@@ -4,9 +4,10 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from html import unescape
+from itertools import takewhile
 
 from ...base import checks
-from .pieces import LETTERS, LINES, SENTENCES, Piece, finer, joined, plainer
+from .pieces import LETTERS, LINES, SENTENCES, Piece, entries, finer, joined, plainer
 
 _CITED = re.compile(r'<sup data-footnote="([^"]*)">')
 _FULL = 3 / 4  # of a chunk's size
@@ -50,12 +51,18 @@ class Packer:
             if not waiting:
                 break
             is_bare = all(piece.is_heading for piece in run[repeated:])
-            if repeated and is_bare and (run[repeated:] or self.fits(waiting[-1:])):
+            introduction = self._introduction(run[repeated:], waiting[-1])
+            opens_next = is_bare or 0 < introduction == len(run) - repeated
+            if repeated and opens_next and (run[repeated:] or self.fits(waiting[-1:])):
                 run, repeated = run[1:], repeated - 1  # the overlap gives way to what is new
+            elif opens_next and not is_bare:
+                waiting[-1:] = reversed(entries(waiting[-1]))
             elif is_bare or not self._may_stay_whole(waiting[-1], run):
                 yield from self._split_next(run, waiting)
                 repeated = min(repeated, len(run))
             else:
+                waiting += (run.pop() for _ in range(introduction))
+                self._pass_on_captioned(run, waiting, repeated)
                 while run[-1].is_heading:
                     waiting.append(run.pop())
                 yield self._finish(run)
@@ -74,6 +81,29 @@ class Packer:
             else:
                 high = count
         return low
+
+    def _introduction(self, run: list[Piece], following: Piece) -> int:
+        """How many pieces at the run's end introduce the next, if they fit with its first entry."""
+        if not (run and run[-1].leads):
+            return 0
+        count = len(list(takewhile(lambda piece: piece.leads or piece.is_heading, reversed(run))))
+        first = following
+        while not self.fits([*run[-count:], first]):
+            if not (parts := entries(first)):
+                return 0
+            first = parts[0]
+        return count
+
+    def _pass_on_captioned(self, run: list[Piece], waiting: list[Piece], repeated: int) -> None:
+        """A caption below takes its picture or its table into the next chunk, or else the last row."""
+        if not waiting[-1].follows:
+            return
+        has_other_text = not all(piece.is_heading for piece in run[repeated:-1])
+        if has_other_text and self.fits([run[-1], waiting[-1]]):
+            waiting.append(run.pop())
+        elif len(rows := entries(run[-1])) > 1 and self.fits([rows[-1], waiting[-1]]):
+            waiting.append(rows.pop())
+            run[-1:] = rows
 
     def _may_stay_whole(self, piece: Piece, run: list[Piece]) -> bool:
         """A piece that must be split anyway fills up a short run, instead of leaving it alone."""

@@ -5,6 +5,7 @@ chunk have its own fences, header row, list numbers and link marks.
 """
 
 import re
+from bisect import bisect, bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from html import unescape
@@ -12,25 +13,26 @@ from itertools import pairwise, takewhile
 from operator import is_
 
 from ..cleanhtml.inline import BREAK, escape_html, tidy
+from .sentences import MASK, sentence_ends
 
 _TAG = re.compile(r"<(/?)(\w+)([^>]*)>")
 _VOID = ("br", "hr", "img", "input")
 _BLOCKS = frozenset("p h1 h2 h3 h4 h5 h6 pre table blockquote ul ol li hr".split())
+_LISTS = ("<ul", "<ol")
 _NOT_A_RUN = re.compile(
     r"(<pre>.*?</pre>|<table>.*?</table>|</?(?:p|h\d|blockquote|[uo]l|li|hr)\b[^>]*>)", re.DOTALL
 )
 _ENTITY = r"&\w+;"
 _INLINE = re.compile(r'(<span class="math[^>]*>[^<]*</span>|<sup data-f[^>]*>[^<]*</sup>|<[^>]*>)')
-# Each finds the places where a text may be cut. They go from coarse to fine.
-_CUTS = (
-    re.compile(r"\n"),
-    re.compile(r"[.!?…؟।۔։።][\"'”’»)\]]*\s+(?![a-z])|[。！？][」』”’）]*+(?![。！？])"),
-    re.compile(r"(?<=\S)\s+|[、，；]"),
-    re.compile(rf"(?:{_ENTITY}|.)[\u0300-\u036f\ufe0f]?", re.DOTALL),
-)
-# How finely a piece is split: into blocks, items or rows, or up to one of `_CUTS`.
+_MARK = re.compile(r"<sup[^>]*>(?:<a [^>]*>)?[^<]{1,8}(?:</a>)?</sup>|</\w+>")
+# The places where a text may be cut, from coarse to fine.
+_LINE_END = re.compile(r"\n")
+_WORD_END = re.compile(r"(?<=\S)\s+|[、，；]")
+_LETTER = re.compile(rf"(?:{_ENTITY}|.)[\u0300-\u036f\ufe0f]?", re.DOTALL)
+# How finely a piece is split: into blocks, items or rows, or at places in its text.
 _ROW, _ITEM, _BLOCK = -3, -2, -1
-LINES, SENTENCES, _WORDS, LETTERS, _FINEST = range(len(_CUTS) + 1)
+LINES, SENTENCES, _WORDS, LETTERS, _FINEST = range(5)
+_CUTS = {LINES: _LINE_END, _WORDS: _WORD_END, LETTERS: _LETTER}
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,6 +52,8 @@ class Piece:
     fineness: int = _BLOCK
     is_heading: bool = False
     has_notes: bool = True  # whether the footnotes that it cites go with it
+    leads: bool = False  # it introduces the next piece, as a caption may, or an item its sub-items
+    follows: bool = False  # it is the caption of the piece before it
 
 
 def children(html: str) -> Iterator[str]:
@@ -104,7 +108,11 @@ def finer(piece: Piece) -> list[Piece] | None:
     if piece.fineness == _ROW:
         return _cells_as_text(piece)
     if piece.fineness == _ITEM:
-        return [Piece(child, piece.path) for child in children(piece.html)]
+        blocks = [*children(piece.html), ""]
+        return [
+            Piece(one, piece.path, leads=after.startswith(_LISTS))
+            for one, after in pairwise(blocks)
+        ]
     if piece.fineness == _BLOCK:
         return _parts_of_block(piece)
     for fineness in range(piece.fineness, _FINEST):
@@ -112,6 +120,13 @@ def finer(piece: Piece) -> list[Piece] | None:
         if len(parts) > 1:
             return parts
     return None
+
+
+def entries(piece: Piece) -> list[Piece]:
+    """The rows of a table, the items of a list, or the parts of an item with sub-items."""
+    is_block = piece.fineness == _BLOCK and piece.html.startswith((*_LISTS, "<table>"))
+    has_sub_items = piece.fineness == _ITEM and any(tag in piece.html for tag in _LISTS)
+    return (finer(piece) or []) if is_block or has_sub_items else []
 
 
 def plainer(piece: Piece) -> Piece | None:
@@ -176,21 +191,28 @@ def _cut(piece: Piece, fineness: int) -> list[Piece]:
             return parts
     if "<" in piece.html:
         return _inside_tags(piece)
-    ends = [match.end() for match in _CUTS[fineness].finditer(piece.html)]
-    return _at(piece, ends, fineness + 1)
+    return _at(piece, _ends(piece.html, fineness), fineness + 1)
+
+
+def _ends(html: str, fineness: int) -> list[int]:
+    if fineness != SENTENCES:
+        return [match.end() for match in _CUTS[fineness].finditer(html)]
+    # A sentence's stop may be inside a link, or have a note's mark after it.
+    return list(sentence_ends(_MARK.sub(lambda mark: MASK * len(mark[0]), html)))
 
 
 def _cut_outside_tags(piece: Piece, fineness: int) -> list[Piece]:
     ends, depth, start = list[int](), 0, 0
+    possible = _ends(piece.html, fineness)
     for number, part in enumerate(_INLINE.split(piece.html)):
         if number % 2 == 0 and not depth:
-            ends += (start + match.end() for match in _CUTS[fineness].finditer(part))
+            ends += possible[bisect_left(possible, start) : bisect(possible, start + len(part))]
         elif part == "<br>" and not depth:
             ends.append(start + len(part))
         elif number % 2:
             depth += _depth_change(part)
         start += len(part)
-    return _at(piece, ends, fineness + 1)
+    return _at(piece, sorted(set(ends)), fineness + 1)
 
 
 def _inside_tags(piece: Piece) -> list[Piece]:

@@ -4,7 +4,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import TypeAlias
 
-from ..page import Node
+from ..page import TASK, Node
+from .headers import arranged
 from .inline import Run, escape_html
 from .tables import Grid
 
@@ -14,6 +15,7 @@ Pending: TypeAlias = Iterable[str | Node]
 
 # Markdown parsers give up near 20 levels, of which a list takes two. Deeper ones are flattened.
 _DEEPEST = 16
+_TASK_BOXES = {"done": '<input type="checkbox" checked> ', "open": '<input type="checkbox"> '}
 _DIGITS = 9  # the most that Markdown allows in an item's number
 
 
@@ -32,6 +34,7 @@ class Blocks:
         self.finished: list[str] = []
         self.wrapper = "p"
         self.headings: list[Node] = []  # the source of each heading that was written
+        self.captions: list[str] = []  # the blocks that are those of a table or a figure
         self._heading: Node | None = None
         self.in_lines = False
         self._list: _List | None = None
@@ -56,6 +59,12 @@ class Blocks:
         self.flush()
         yield from parts
         self.flush()
+
+    def caption(self, parts: Pending) -> Parts:
+        self.flush()
+        start = len(self.finished)
+        yield from self.paragraph(parts)
+        self.captions += self.finished[start:]
 
     def heading(self, node: Node) -> Parts:
         self.flush()
@@ -114,11 +123,18 @@ class Blocks:
             else:
                 self.finished = []
                 listing.items.append((number, self.finished))
+        box = _TASK_BOXES.get(node.attrs.get(TASK, ""), "")
+        if self.in_lines:
+            self._marker += box
+        blocks = self.finished
         yield from node.parts
         self.flush()
+        is_in_list = listing is not None and not self.in_lines
+        if box and is_in_list and blocks and blocks[0].startswith("<p>"):
+            blocks[0] = f"<p>{box}{blocks[0].removeprefix('<p>')}"
 
     def table(self, grid: Grid) -> Parts:
-        yield from self.paragraph(grid.loose)
+        yield from self.caption(grid.loose)
         rows = []
         for cells in grid.rows:
             row = {}
@@ -128,9 +144,10 @@ class Blocks:
                 if text := "<br>".join(lines):
                     row[column] = text
             rows.append(row)
-        header = rows.pop(0) if grid.has_header else {}
-        rows = [row for row in rows if row]
-        columns = sorted({column for row in (header, *rows) for column in row})
+        title, header, rows, columns = arranged(rows, grid.spans, grid.header_rows)
+        if title:
+            self.add(f"<p>{title}</p>")
+            self.captions.append(self.finished[-1])
         if len(columns) == 1 and not header:
             self.finished += (f"<p>{row[columns[0]]}</p>" for row in rows)
         elif columns:

@@ -7,24 +7,20 @@ from itertools import islice
 from lxml import etree
 
 from ..page import BLOCK_TAGS, Node, element_text
+from .line_numbers import are_line_numbers, counted_lines, is_gutter, may_number_a_line
 
-_GUTTER = (
-    r"line-?nos?|linenodiv|line-?num(?:ber)?|line-numbers-(?:rows|wrapper)|lnt?|gutter|"
-    r"blob-num|hljs-ln-numbers|(?:rouge|cm|codemirror)-gutters?|crayon-nums|"
-    r"react-syntax-highlighter-line-number|code-line-number|line_numbers"
-)
-_GUTTER_CLASS = re.compile(rf"(?:^|\s)(?:{_GUTTER}|line-?numbers)(?:\s|$)", re.IGNORECASE)
 _CONTROL_CLASS = re.compile(
     r"copy|clipboard|toolbar|tooltip|sr-only|test-arrow|popup|popper", re.IGNORECASE
 )
-_LINE_CLASS = re.compile(r"(?:^|[\s_-])line(?:\s|$)|codeline|blob-code", re.IGNORECASE)
+_LINE_CLASS = re.compile(r"(?:^|[\s_-])line(?:\s|$)|codeline|listingline|blob-code", re.IGNORECASE)
 _DIFF_CLASS = re.compile(
     r"(?:^|[\s-])(?:(add(?:ed|ition)?|ins(?:ert(?:ed)?)?)|removed?|del(?:eted?|etion)?)(?:[\s-]|$)"
 )
 # Markup in a block that means its text cannot simply be joined.
 _NEEDS_WALK = re.compile(
     rb"<(?:br|div|p|li|tr|ins|del|button|svg|script|style|textarea)\b|</code>\s*<code|"
-    rb'class="[^"]*(?:[Ll]ine|ln|gutter|[Cc]opy|clipboard|tool|pop|diff|sr-only|num|arrow)|hidden|display'
+    rb'class="[^"]*(?:[Ll]ine|ln|gutter|[Cc]opy|clipboard|tool|pop|diff|sr-only|num|arrow|select)|'
+    rb"hidden|display|select|\n(?:<[^>]*>)+ *\d+\W{0,2}<"
 )
 _HIDDEN_STYLE = re.compile(r"display\s*:\s*none", re.IGNORECASE)
 _BLOCK_STYLE = re.compile(r"display\s*:\s*(?:block|flex)", re.IGNORECASE)
@@ -32,7 +28,7 @@ _PREFORMATTED_STYLE = re.compile(r"white-space\s*:\s*pre", re.IGNORECASE)
 # Highlighters that build a block from one element per line, without <pre>.
 WRAPPER_CLASS = re.compile(
     r"(?:^|\s)(?:fragment|highlight|syntaxhighlighter|code-?block|code|cm-content|"
-    r"codemirror-code|hljs-ln|crayon-pre|view-lines|ace_text-layer|mermaid)(?:\s|$)",
+    r"codemirror-code|hljs-ln|crayon-pre|view-lines|ace_text-layer|ltx_listing|mermaid)(?:\s|$)",
     re.IGNORECASE,
 )
 _NOT_CODE = frozenset({"button", "svg", "script", "style", "textarea", "template"})
@@ -40,6 +36,7 @@ _NOT_CODE = frozenset({"button", "svg", "script", "style", "textarea", "template
 _LANGUAGE_CLASS = re.compile(
     r"(?:^|[\s-])(?:lang(?:uage)?-|highlight-(?:source-)?|brush:\s*|source-|src-)([\w+#.-]+)"
 )
+_LANGUAGE_ATTRIBUTES = ("data-language", "data-lang", "data-code-lang", "data-code-language")
 _LANGUAGE_NAME = re.compile(r"[a-z][\w+#.-]{0,29}")
 _HUMAN_LANGUAGE = re.compile(r"[a-z]{2}(?:-\w+)*", re.IGNORECASE)
 _NO_LANGUAGE = frozenset("auto default none text plain plaintext txt undefined code".split())
@@ -81,12 +78,6 @@ def _is_block_of_its_own(code: Node) -> bool:
     return all(p.isspace() if isinstance(p, str) else p is code or p.is_box for p in siblings)
 
 
-def is_gutter(element: etree._Element) -> bool:
-    """Prism puts `line-numbers` on the code itself, so the text must be numbers too."""
-    is_named = _GUTTER_CLASS.search(element.get("class", "")) is not None
-    return is_named and not element_text(element).strip("0123456789.:| \t\r\n\xa0")
-
-
 def code_text(block: etree._Element, removed: Set[etree._Element]) -> str:
     if len(block) and (removed or _NEEDS_WALK.search(etree.tostring(block, with_tail=False))):
         text = _walk_lines(block, removed)
@@ -99,6 +90,7 @@ def code_text(block: etree._Element, removed: Set[etree._Element]) -> str:
 def _walk_lines(block: etree._Element, removed: Set[etree._Element]) -> str:
     pieces: list[str] = []
     open_lines: list[tuple[etree._Element, int]] = []
+    numbers: list[int] = []  # the places in `pieces` of what may be line numbers
     line_ended = False  # by an element: the newline is owed unless the text brings its own
     in_source_layout = block.tag not in ("pre", "code")  # whitespace between lines is no code
     # Beside the lines of such a block stand only the popups that describe its symbols.
@@ -117,7 +109,8 @@ def _walk_lines(block: etree._Element, removed: Set[etree._Element]) -> str:
         text = element.tail if element is not block else None
         if event == "start":
             is_popup = has_lines and element.getparent() is block and not _is_named_line(element)
-            if element is not block and (is_popup or element in removed or _is_furniture(element)):
+            is_left_out = is_popup or element in removed or _is_furniture(element)
+            if element is not block and (is_left_out or _is_list_of_numbers(element, block)):
                 walker.skip_subtree()
                 continue
             is_mid_line = pieces and not pieces[-1].endswith("\n")
@@ -131,12 +124,38 @@ def _walk_lines(block: etree._Element, removed: Set[etree._Element]) -> str:
             elif element.tag in ("td", "th") and is_mid_line and not line_ended:
                 add("\t")
             text = element.text
+            starts_line = line_ended or not pieces or pieces[-1].endswith("\n")
+            if starts_line and text and element is not block and may_number_a_line(element):
+                add(text)
+                numbers.append(len(pieces) - 1)
+                continue
         elif open_lines and open_lines[-1][0] is element:
             is_empty = open_lines.pop()[1] == len(pieces)
             line_ended = is_empty or not pieces[-1].endswith("\n")
         if not (in_source_layout and text and text.isspace() and "\n" in text):
             add(text)
-    return "".join(pieces)
+    return _without_numbers(pieces, numbers) if numbers else "".join(pieces)
+
+
+def _without_numbers(pieces: list[str], places: list[int]) -> str:
+    """If the pieces at these places number the lines. Each may have had a line of its own."""
+    numbers = [pieces[place] for place in places]
+    rest = pieces.copy()
+    for place in places:
+        rest[place] = ""
+    lines = "".join(rest).removesuffix("\n").split("\n")
+    if len(lines) == 2 * len(numbers) and not any(lines[::2]):
+        lines = lines[1::2]
+    return "\n".join(lines) if are_line_numbers(numbers, lines) else "".join(pieces)
+
+
+def _is_list_of_numbers(element: etree._Element, block: etree._Element) -> bool:
+    """All the line numbers in one element, before or after a `<code>` with as many lines."""
+    if len(element) < 2 or element.getparent() is not block or element.tag == "code":
+        return False
+    code = block.find("code")
+    count = 0 if code is None else counted_lines(element)
+    return code is not None and count > 1 and abs(count - len(element_text(code).splitlines())) <= 1
 
 
 def _diff_sign(line: etree._Element) -> str:
@@ -200,9 +219,9 @@ def code_language(block: Node) -> str | None:
 
 
 def _declared_language(element: etree._Element) -> str:
-    if declared := element.get("data-language") or element.get("data-lang"):
+    if declared := next(filter(None, map(element.get, _LANGUAGE_ATTRIBUTES)), ""):
         return declared.strip().lower()
-    names = element.get("class", "").lower()
+    names = (element.get("data-syntaxhighlighter-params") or element.get("class", "")).lower()
     if match := _LANGUAGE_CLASS.search(names):
         return match[1].removeprefix("lang-")
     if "highlight" in names and (last := names.split()[-1]) in _BARE_LANGUAGES:

@@ -20,6 +20,7 @@ class Footnotes:
         self._roots = roots
         self.notes: dict[Node, str] = {}  # with their labels; known once a reference is met
         self.lists: set[Node | None] = set()
+        self.sidenotes: list[Node] = []  # to be written after the content
         self._labels: set[str] = set()
 
     def label_for(self, link: Node) -> str | None:
@@ -33,13 +34,22 @@ class Footnotes:
         if note not in self.notes:
             if not self._is_note(note, link):
                 return None
-            label = text[1] if text[1].isalnum() and text[1].isascii() else "note"
-            if label in self._labels:
-                label = f"{label}-{len(self._labels)}"
-            self._labels.add(label)
-            self.notes[note] = label
+            self._add(note, text[1])
             self.lists.add(note.parent)
         return self.notes[note]
+
+    def add_sidenote(self, note: Node) -> str:
+        """Gives its label. A stylesheet often does the counting."""
+        self.sidenotes.append(note)
+        self._add(note, note.attrs["label"] or str(len(self.sidenotes)))
+        return self.notes[note]
+
+    def _add(self, note: Node, mark: str) -> None:
+        label = mark if mark.isalnum() and mark.isascii() else "note"
+        if label in self._labels:
+            label = f"{label}-{len(self._labels)}"
+        self._labels.add(label)
+        self.notes[note] = label
 
     def _is_note(self, note: Node, link: Node) -> bool:
         is_small = note.tag in _NOTE_TAGS and note.descendants < _LARGEST_NOTE

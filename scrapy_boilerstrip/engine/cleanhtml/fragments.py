@@ -7,7 +7,8 @@ from lxml import etree
 
 from ..page import Node, Page
 
-_WRAPPERS = 3  # elements around a heading whose id may stand for it
+_WRAPPERS = 6  # elements around a heading whose id may stand for it
+_SECTIONS = 3  # how many of those may hold more than the heading
 _FEW = 4  # elements that are looked at, in a heading or an anchor
 _MARKS_BEFORE = 8  # empty elements before a heading that may be its anchors
 _MARKS = ("a", "span", "div", "p")
@@ -27,6 +28,7 @@ def _candidates(heading: Node) -> Iterator[etree._Element]:
     if len(heading.element):
         yield from islice(heading.element.iterdescendants("a", "span"), _FEW)
     node, before = heading, []
+    sections = 0
     for _ in range(_WRAPPERS):
         is_first = True
         for sibling in islice(node.element.itersiblings("*", preceding=True), _MARKS_BEFORE):
@@ -35,9 +37,10 @@ def _candidates(heading: Node) -> Iterator[etree._Element]:
             before.append(sibling)
         if not is_first or node.parent is None or node.parent.tag in _WHOLE_PAGE:
             break
-        if (node.parent.element.text or "").strip():
+        if (node.parent.element.text or "").strip() or sections == _SECTIONS:
             break
         node = node.parent
+        sections += len(node.boxes) > 1
         yield node.element
     yield from (inner for mark in before for inner in mark.iter("*"))
     after = heading.element.getnext()

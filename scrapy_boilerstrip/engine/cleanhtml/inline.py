@@ -4,6 +4,7 @@ import re
 from urllib.parse import quote
 
 from ..page import one_line
+from .plain_text import CJK
 
 # Marks inside a run. The parser never leaves a NUL in text, and U+0001 has no meaning there.
 BREAK = "\0"
@@ -20,6 +21,12 @@ _BREAKS = re.compile(r" ?\0[ \0]*")
 _BEFORE_WORD = re.compile(rf"\x01(?<!\x01\x01)\x01*+(?=(?:{_OPEN})*\w)")
 _ENDS_IN_WORD = re.compile(rf"\w(?:</{_TAGS}>)*\Z")
 _INVISIBLE = re.compile(r"[\x02-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\ufeff\ufffe\uffff]")
+# Chinese and Japanese, with their punctuation. Korean has spaces between its words.
+_UNSPACED = rf"{CJK}\u3001-\u303f\uff01-\uff9f"
+_HAS_CJK = re.compile(f"[{_UNSPACED}]")
+_CJK_BREAK = re.compile(
+    rf"([{_UNSPACED}“”…](?:</{_TAGS}>)*)[ \t\r]*\n[ \t\r\n]*((?:</?\w[^>]*>)*)(?=[{_UNSPACED}“”…])"
+)
 _AWKWARD_IN_URL = re.compile(r'[\s<>"`|\\()&]')
 _BALANCED = re.compile(r"[^()]*(?:\([^()]*\)[^()]*)*")
 # Enough characters, and enough pieces, to look back past every format that can be open at once.
@@ -81,6 +88,12 @@ def _space_if_glued(match: re.Match[str]) -> str:
     return " " if run[start - 1 : start].isalnum() else ""
 
 
+def _without_cjk_breaks(pieces: list[str]) -> str:
+    """A line break that stands alone between two elements may still set them apart."""
+    run = "".join(" " if piece.isspace() else piece for piece in pieces)
+    return _CJK_BREAK.sub(r"\1\2", run)
+
+
 class Run:
     """The inline content being written. Formats stay open from one block to the next."""
 
@@ -108,6 +121,8 @@ class Run:
     def take(self) -> str:
         """The finished run; the next one starts with the same formats."""
         run = "".join(self.pieces)
+        if not run.isascii() and "\n" in run and _HAS_CJK.search(run):
+            run = _without_cjk_breaks(self.pieces)
         self.pieces.clear()
         if self.formats:
             run += self._closing()

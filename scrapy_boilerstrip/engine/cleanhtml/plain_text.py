@@ -17,9 +17,9 @@ _SEPARATORS = [
     (re.compile(r"<sub>"), "_"),
     (re.compile(r"</?(?:p|h\d|pre|table|[uo]l|blockquote|hr)\b[^>]*>"), "\0"),
 ]
-_CJK = "\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff"
+CJK = "\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff"
 # Chinese and Japanese have no spaces, so each of their characters counts as a word.
-_WORD = re.compile(rf"[{_CJK}]|[^\W_{_CJK}][^\s{_CJK}]*")
+_WORD = re.compile(rf"[{CJK}]|[^\W_{CJK}][^\s{CJK}]*")
 LINK = re.compile(r'<a href="([^"]*)">(.*?)</a>')
 # A price or a measurement, in lower case. Unlike a bare figure, it is no counter.
 QUANTITY = re.compile(

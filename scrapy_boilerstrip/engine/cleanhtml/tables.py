@@ -1,11 +1,14 @@
 """Tells data tables from layout, and lays a data table's cells out on a plain grid."""
 
+import re
 from dataclasses import dataclass
-from itertools import islice
+from itertools import islice, takewhile
 
 from ..limits import check_deadline
-from ..page import HEADINGS, Node
-from .code import is_gutter
+from ..page import HEADINGS, Node, element_text
+from .headers import MOST_HEADER_ROWS, Spans, header_rows
+from .line_numbers import counted_lines, counts_up, is_gutter
+from .maths import Formula, formula_in
 from .roles import Role, role_of_class
 
 _LAYOUT_CONTENT = HEADINGS | {"table", "pre", "blockquote", "form"}
@@ -17,14 +20,18 @@ _MOST_SLOTS_PER_CELL = 20
 _SPAN_DIGITS = 5
 _CELLS_OF_A_NOTE = 3
 _FIRST_PARTS = 20  # of a cell, in which its first text is looked for
+_NAMES_CODE = re.compile(r"(?<![a-z])(?:code|highlight|syntax|hljs)", re.IGNORECASE)
+_CODE_REACH = 2  # elements around a table whose names may say that it is code
+_NAMES_EQUATION = re.compile("equation|eqn")
+_EQUATION_NUMBER = re.compile(r"[(\[][\w.′'*-]{1,8}[)\]]")
 _LARGEST_BLANK_GUTTER = 200  # in elements
 
 
 @dataclass
 class Grid:
     rows: list[dict[int, Node]]  # the cells of each row, by the column in which they start
-    columns: list[int]
-    has_header: bool
+    spans: Spans
+    header_rows: int  # how many are marked up as such
     loose: list[str | Node]  # the caption, and anything else that is in no cell
 
 
@@ -38,11 +45,11 @@ def data_grid(table: Node) -> Grid | None:
     has_header = _is_header(rows[0])
     if _is_layout(rows, has_header):
         return None
-    placed = _place(rows)
-    columns = sorted({column for row in placed for column in row})
+    placed, spans = _place(rows)
+    columns = {column for row in placed for column in row}
     if len(columns) * len(rows) > _MOST_SLOTS_PER_CELL * sum(map(len, rows)):
         return None
-    return Grid(placed, columns, has_header, loose)
+    return Grid(placed, spans, _count_header(rows, spans) if has_header else 0, loose)
 
 
 def gutter_cells(table: Node) -> list[Node]:
@@ -52,9 +59,46 @@ def gutter_cells(table: Node) -> list[Node]:
         return []
     if not cells[1].is_or_has("pre", "code"):
         return []
-    numbers = cells[0].full_text().split()
-    counts_up = len(numbers) > 1 and numbers == [str(n + 1) for n in range(len(numbers))]
-    return cells[:1] if counts_up or is_gutter(cells[0].element) else []
+    is_counted = counted_lines(cells[0].element) > 1
+    return cells[:1] if is_counted or is_gutter(cells[0].element) else []
+
+
+def numbered_lines(table: Node) -> list[Node]:
+    """The cells with code, if the table has a row for each line with its number before it."""
+    around = " ".join(node.classes for node in (table, *islice(table.ancestors(), _CODE_REACH)))
+    if not _NAMES_CODE.search(around) and not table.is_or_has("pre"):
+        return []
+    rows, loose = _rows_of(table)
+    if loose or len(rows) < 2 or any(len(row) != 2 or row[1].tag == "th" for row in rows):
+        return []
+    numbers, lines = [[row[n] for row in rows] for n in (0, 1)]
+    is_code = _NAMES_CODE.search(around) or all(line.is_or_has("pre") for line in lines)
+    is_numbered = counts_up([element_text(cell.element) for cell in numbers])
+    are_lines = not any("\n" in element_text(line.element).strip() for line in lines)
+    return lines if is_code and is_numbered and are_lines else []
+
+
+def equation_rows(table: Node) -> list[list[Node]]:
+    """The filled cells of each row, if the table only sets formulas beside their numbers."""
+    is_named = _NAMES_EQUATION.search(table.classes) is not None
+    if not (is_named or table.is_or_has("math")) or table.is_or_has("th"):
+        return []
+    rows, loose = _rows_of(table)
+    rows = [[cell for cell in row if element_text(cell.element).strip()] for row in rows]
+    words = [cell for row in rows for cell in row if formula_of(cell) is None]
+    are_numbers = bool(words) and all(_EQUATION_NUMBER.fullmatch(c.full_text()) for c in words)
+    return rows if not loose and (are_numbers or (is_named and table.is_or_has("math"))) else []
+
+
+def formula_of(cell: Node) -> Formula | None:
+    """If the cell has nothing else."""
+    node = cell
+    while node.tag != "math" and role_of_class(node.classes) is not Role.FORMULA:
+        parts = [part for part in node.parts if isinstance(part, Node) or part.strip()]
+        if len(parts) != 1 or isinstance(parts[0], str):
+            return None
+        node = parts[0]
+    return formula_in(node)
 
 
 def _may_be_gutter(cell: Node) -> bool:
@@ -108,6 +152,15 @@ def _is_header(row: list[Node]) -> bool:
     return len(others) < len(row) and not any(cell.full_text() for cell in others)
 
 
+def _count_header(rows: list[list[Node]], spans: Spans) -> int:
+    first = rows[: min(MOST_HEADER_ROWS, max(len(rows) - 1, 1))]
+    alike = list(takewhile(_is_header, first))
+    in_head = [row for row in alike if (group := _group_of(row)) and group.tag == "thead"]
+    if len(in_head) > 1 and len(in_head[-1]) > 1:
+        return len(in_head)
+    return len(header_rows(list(range(len(alike))), list(map(len, alike)), spans))
+
+
 def _frames_admonition(table: Node, rows: list[list[Node]]) -> bool:
     """DocBook and AsciiDoc put a note's icon, title and text into a table."""
     outer = table.parent
@@ -144,8 +197,9 @@ def _survey(cell: Node) -> tuple[int, bool]:
     return _LONGEST_VALUE + 1, has_blocks
 
 
-def _place(rows: list[list[Node]]) -> list[dict[int, Node]]:
+def _place(rows: list[list[Node]]) -> tuple[list[dict[int, Node]], Spans]:
     placed = []
+    spans: Spans = {}
     spanning: dict[int, tuple[int, int]] = {}  # first column: the next column, the last row
     for number, row in enumerate(rows):
         check_deadline()
@@ -159,8 +213,10 @@ def _place(rows: list[list[Node]]) -> list[dict[int, Node]]:
             width = 1
             if cell.attrs:
                 width = cell.number("colspan", 1, _SPAN_DIGITS) or 1
+                if width > 1:
+                    spans[number, column] = column + width
                 if (height := cell.number("rowspan", 1, _SPAN_DIGITS)) != 1:
                     spanning[column] = (column + width, number + (height or len(rows)) - 1)
             column += width
         placed.append(cells)
-    return placed
+    return placed, spans

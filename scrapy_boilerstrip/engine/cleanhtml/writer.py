@@ -3,9 +3,10 @@
 import re
 from collections.abc import Callable, Sequence
 from functools import cached_property
+from typing import NamedTuple
 
 from ..limits import check_deadline
-from ..page import BLOCK_TAGS, HEADINGS, Node, Page
+from ..page import BLOCK_TAGS, HEADINGS, SIDENOTE, Node, Page
 from ..page.urls import image_url
 from . import code, maths, roles, tables
 from .blocks import Blocks, Parts, Pending
@@ -33,12 +34,16 @@ _CHECK_EVERY = 256  # elements
 _LARGEST_GLYPH = 6  # in elements
 
 
-def clean_html(
-    page: Page, roots: Sequence[Node], *, links: bool, images: bool
-) -> tuple[str, list[list[str]]]:
-    """The HTML, and for each of its headings the fragments that lead to it on the page."""
+class CleanHtml(NamedTuple):
+    html: str
+    anchors: list[list[str]]  # for each heading, the fragments that lead to it on the page
+    captions: list[str]
+
+
+def clean_html(page: Page, roots: Sequence[Node], *, links: bool, images: bool) -> CleanHtml:
     writer = _Writer(page, roots, links, images)
-    return writer.write(), [anchors_of(page, heading) for heading in writer.headings]
+    html = writer.write()
+    return CleanHtml(html, [anchors_of(page, node) for node in writer.headings], writer.captions)
 
 
 class _Writer:
@@ -49,13 +54,15 @@ class _Writer:
         self._images = images
         self._blocks = Blocks()
         self._run, self.headings = self._blocks.run, self._blocks.headings
+        self.captions = self._blocks.captions
         self._footnotes = Footnotes(page, roots)
         self._skipped: set[Node] = set()
 
     def write(self) -> str:
         """One loop over a stack of generators, as pages nest deeper than Python can recurse."""
         pieces, formats, skipped = self._run.pieces, self._run.formats, self._skipped
-        stack = [self._blocks.paragraph([root]) for root in reversed(self._roots)]
+        stack = [self._sidenotes()]
+        stack += (self._blocks.paragraph([root]) for root in reversed(self._roots))
         while stack:
             for part in stack[-1]:
                 if isinstance(part, str):
@@ -104,7 +111,7 @@ class _Writer:
             if (role is Role.CODE or "style" in attrs) and code.is_code_block(node):
                 return self._code_block(node)
             is_aside = role is Role.ADMONITION or attrs.get("role") == "note"
-            if is_aside and node.tag in ("div", "aside", "section"):
+            if is_aside and node.tag in ("div", "aside", "section", "figure"):
                 return self._blocks.quote(node)
         if role is Role.TITLE and node.tag not in HEADINGS:
             return self._title(node.parts)
@@ -190,13 +197,16 @@ class _Writer:
         formula = maths.formula_in(node)
         if formula is None:
             return False
+        self._write_formula(formula)
+        return True
+
+    def _write_formula(self, formula: maths.Formula) -> None:
         if formula.display and not self._blocks.in_lines and self._blocks.wrapper == "p":
             self._blocks.flush()
             self._run.add_outside_formats(formula.html())
             self._blocks.flush()
         else:
             self._run.add_outside_formats(formula.html())
-        return True
 
     def _formula(self, node: Node) -> Parts | None:
         return None if self._add_formula(node) else iter(node.parts)
@@ -212,11 +222,27 @@ class _Writer:
         return self._blocks.item(node)
 
     def _table(self, node: Node) -> Parts:
+        if lines := tables.numbered_lines(node):
+            texts = (code.code_text(line.element, self._page.removed_elements) for line in lines)
+            self._blocks.code("\n".join(texts), code.code_language(node))
+            return iter(())
+        if rows := tables.equation_rows(node):
+            return self._equations(rows)
         if gutters := tables.gutter_cells(node):
             self._skipped.update(gutters)
         elif not self._blocks.in_lines and (grid := tables.data_grid(node)):
             return self._blocks.table(grid)
         return self._blocks.paragraph(node.parts)
+
+    def _equations(self, rows: list[list[Node]]) -> Parts:
+        """An aligned equation has its two sides in two cells."""
+        for cells in rows:
+            formulas = list(map(tables.formula_of, cells))
+            if tex := " ".join(formula.tex for formula in formulas if formula):
+                self._write_formula(maths.Formula(tex, display=True))
+            for cell, formula in zip(cells, formulas, strict=True):
+                if formula is None:
+                    yield from self._blocks.caption(cell.parts)
 
     def _cell(self, node: Node) -> Parts:
         """Of a layout table, or of one in a cell: there a row is a line."""
@@ -242,14 +268,13 @@ class _Writer:
             note = f'<p data-footnote="{label}">{note}</p>'
         self._blocks.add(note)
 
-    def _input(self, node: Node) -> None:
-        item = next((outer for outer in node.ancestors() if outer.tag not in ("label", "p")), None)
-        is_task = item is not None and item.tag == "li" and not "".join(self._run.pieces).strip()
-        if is_task and node.attrs.get("type", "").lower() == "checkbox":
-            state = " checked" if "checked" in node.attrs else ""
-            self._run.pieces.append(f'<input type="checkbox"{state}> ')
-        else:
-            self._run.pieces.append(SOFT_SPACE)
+    def _sidenote(self, node: Node) -> None:
+        label = self._footnotes.add_sidenote(node)
+        self._run.add_outside_formats(f'<sup data-footnote="{label}">{label}</sup>')
+
+    def _sidenotes(self) -> Parts:
+        for note in self._footnotes.sidenotes:
+            yield from self._note(note)
 
     def _button(self, node: Node) -> Parts:
         return iter(SOFT_SPACE if roles.is_control(node) else (SOFT_SPACE, *node.parts, SOFT_SPACE))
@@ -273,6 +298,9 @@ _HANDLERS: dict[str, Callable[[_Writer, Node], Parts | None]] = {
     **dict.fromkeys(("ul", "ol", "menu", "dir"), _Writer._list),
     **dict.fromkeys(("td", "th"), _Writer._cell),
     **dict.fromkeys(("dt", "summary", "legend"), _Writer._term),
+    **dict.fromkeys(
+        ("caption", "figcaption"), lambda writer, node: writer._blocks.caption(node.parts)
+    ),
     "a": _Writer._link,
     "blockquote": lambda writer, node: writer._blocks.quote(node),
     "br": _Writer._break,
@@ -280,7 +308,8 @@ _HANDLERS: dict[str, Callable[[_Writer, Node], Parts | None]] = {
     "hr": _Writer._rule,
     "img": _Writer._image,
     "amp-img": _Writer._image,
-    "input": _Writer._input,
+    SIDENOTE: _Writer._sidenote,
+    "input": lambda _, node: iter(SOFT_SPACE),
     "li": _Writer._item,
     "q": lambda _, node: iter(("“", *node.parts, "”")),
     "rp": lambda _, node: None,

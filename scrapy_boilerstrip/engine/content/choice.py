@@ -1,6 +1,7 @@
 """Chooses a page's content: by the user's selectors, by a scorer, by its slots or by the model."""
 
-from dataclasses import dataclass, field, replace
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from itertools import compress
 
 import numpy as np
@@ -50,6 +51,7 @@ class Choice:
     boxes: Boxes | None = None
     chances: Array | None = None  # of being content, for each block of `boxes`
     is_kept: Array | None = None
+    protected: Sequence[Node] = ()  # the matches of `css_selectors_to_keep`
 
     def kept_blocks(self, page: Page) -> list[Node]:
         if self.boxes is not None and self.is_kept is not None:
@@ -109,8 +111,12 @@ def choose_content(
             continue
         menus = {menu.element for menu in page.folded if _is_kept(menu, choice.roots)}
         if not menus:
-            kept += (node for node in page.nodes if node.element in opened) if opened else ()
-            return page, replace(choice, roots=with_kept(choice.roots, kept)) if kept else choice
+            choice.protected = tuple(kept)
+            if opened:
+                kept += (node for node in page.nodes if node.element in opened)
+            if kept:
+                choice.roots = with_kept(choice.roots, kept)
+            return page, choice
         opened |= menus
         page.close()
 

@@ -4,6 +4,7 @@ import re
 from functools import lru_cache
 
 from ..page import Node, Page
+from ..page.styles import emphasis_of
 from .visibility import Classes
 
 _STRUCK_CLASS = re.compile(
@@ -11,7 +12,7 @@ _STRUCK_CLASS = re.compile(
     r"price[_-]+(?:old|was))(?:\s|$)"
 )
 _KEEPS_LINES = re.compile(r"white-?space\s*[:-]\s*(?:pre(?![\w-])|pre-wrap|pre-line|break-spaces)")
-_WEIGHT = re.compile(r"font-weight\s*:\s*(?:(bold|[6-9]00)|normal|[1-4]00)")
+_NOT_BOLD = re.compile(r"(?<![\w-])font-weight\s*:\s*(?:normal|[1-4]00)")
 _ROW_OR_COLUMN = re.compile(
     r"(?:^|\s)(?:d-|inline-)?(?:flex|grid)(?:\s|$)|display\s*:\s*(?:inline-)?(?:flex|grid)"
 )
@@ -34,15 +35,8 @@ def apply_styles(page: Page, classes: Classes) -> None:
 @lru_cache(maxsize=4096)
 def _effects_of_style(style: str) -> tuple[str, ...]:
     style = style.lower()
-    weight = _WEIGHT.search(style)
-    found = {
-        "del": "line-through" in style,
-        "strong": weight and weight[1],
-        "plain": weight and not weight[1],
-        "em": re.search(r"font-style\s*:\s*italic", style),
-        "lines": _KEEPS_LINES.search(style),
-    }
-    return tuple(effect for effect, is_set in found.items() if is_set)
+    found = {"plain": _NOT_BOLD.search(style), "lines": _KEEPS_LINES.search(style)}
+    return (*emphasis_of(style), *(effect for effect, is_set in found.items() if is_set))
 
 
 @lru_cache(maxsize=8192)

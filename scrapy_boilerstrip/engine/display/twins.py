@@ -10,7 +10,7 @@ from ..page import Node, Page, Verdict, element_text
 from ..page.urls import image_url
 from .visibility import HIDDEN, Classes, is_for_screen_readers
 
-_TWIN = Verdict("hidden", "it repeats what the page shows in another form")
+TWIN = Verdict("hidden", "it repeats what the page shows in another form")
 _CLONE = re.compile(r"(?:^|[\s_-])(?:clone|cloned|duplicate)(?:\s|$)")
 _NOT_ON_DESKTOP = re.compile(
     r"(?:sm|md|lg|xl):hidden|d-(?:sm|md|lg|xl)-none|hid(?:den|e)-+(?:on-|for-)?(?:desktop|md|lg|large)|"
@@ -19,6 +19,7 @@ _NOT_ON_DESKTOP = re.compile(
     r"only-dark|-dark(?:\s|$)"
 )
 _STARS = re.compile("[★☆⭐]")
+_CURRENCY = re.compile("[$€£¥₹₽]")
 _NEAR = 12  # elements between two forms of one thing, at most
 _TOUCHING = 4
 _SMALL = 60  # in elements
@@ -34,6 +35,11 @@ def drop_twins(page: Page, classes: Classes, keep: Sequence[Node]) -> None:
     variants = [node for _, node in sorted(marked, key=lambda pair: (pair[0], -pair[1].index))]
     _drop_repeated(page, [n for n in variants if n.parts and not n.dropped and n not in keep])
     _drop_second_images(page, set(variants))
+
+
+def is_variant(names: str) -> bool:
+    """Whether these classes mark a form of something that the page may also have in another."""
+    return _rank(names) > 0
 
 
 @lru_cache(maxsize=8192)
@@ -54,12 +60,12 @@ def _choose_spoken(page: Page, classes: Classes, unspoken: list[Node]) -> None:
         has_words = any(map(str.isalnum, text)) or _STARS.search(text) is not None
         if node.attrs.get("class") == "katex-html":
             if node.element.getprevious() is not None:  # else KaTeX was told to write no MathML
-                page.drop(node, _TWIN)
+                page.drop(node, TWIN)
         elif not has_words:
             if text and text not in "✓✔✗✘✕":
                 page.drop(node, HIDDEN)  # an ornament
-        elif spoken := _spoken_twin(page, node, text):
-            page.drop(node, _TWIN)
+        elif (spoken := _spoken_twin(page, node, text)) and not _is_told_price(node, text, spoken):
+            page.drop(node, TWIN)
             page.restore(spoken)
     for names in filter(is_for_screen_readers, classes):
         for node in classes[names]:
@@ -80,6 +86,13 @@ def _spoken_twin(page: Page, node: Node, text: str) -> Node | None:
     return None
 
 
+def _is_told_price(node: Node, text: str, spoken: Node) -> bool:
+    """A shop reads a plain price out in a sentence, such as "Original price was: $20."."""
+    is_price = node.is_or_has("del", "ins", "s") or _CURRENCY.search(text) is not None
+    sentence = element_text(spoken.element).strip()
+    return is_price and text != sentence and "".join(text.split()) in "".join(sentence.split())
+
+
 def _digits(text: str) -> str:
     return "".join(filter(str.isdigit, text))
 
@@ -89,7 +102,7 @@ def _drop_repeated(page: Page, variants: list[Node]) -> None:
     for node in variants:
         if not node.is_box:
             if _repeats_neighbour(node):
-                page.drop(node, _TWIN)
+                page.drop(node, TWIN)
             continue
         if node.tag in ("td", "th", "tr") or not (blocks := _blocks(page, node)):
             continue
@@ -99,7 +112,7 @@ def _drop_repeated(page: Page, variants: list[Node]) -> None:
         is_repeat = all(counts[key] > count for key, count in own.items())
         if is_repeat and not any(outer.dropped for outer in node.ancestors()):
             counts.subtract(own)
-            page.drop(node, _TWIN)
+            page.drop(node, TWIN)
 
 
 def _blocks(page: Page, node: Node) -> list[int]:
@@ -134,8 +147,8 @@ def _drop_second_images(page: Page, variants: set[Node]) -> None:
             is_same = alt == second_alt or url == image_url(second, page.resolver)
             if is_same or (is_lazy and second.index - first.index < _TOUCHING):
                 spare = second if url and (alt or not second_alt) else first
-                spare.dropped = _TWIN
+                spare.dropped = TWIN
         elif (other - one) & variants:
-            second.dropped = _TWIN
+            second.dropped = TWIN
         elif (one - other) & variants:
-            first.dropped = _TWIN
+            first.dropped = TWIN

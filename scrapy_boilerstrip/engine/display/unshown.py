@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from html import escape
+from html import escape, unescape
 from typing import Any
 
 from lxml import etree
@@ -16,6 +16,7 @@ from .visibility import LITTLE_TEXT, main_text_size
 _ADDED = "data-from-json-ld"
 _DESCRIBED = frozenset({"Product", "JobPosting", "Recipe", "Event", "Course", "HowTo"})
 _NOT_A_LETTER = re.compile(r"[\W_]+")
+_MARKUP = re.compile(r"</(?:p|li|div|a|b|strong|h\d)>|<br")
 _MOST_ANSWERS = 200
 _END = 30  # a text counts as shown if the page has this many of its first, or its last, letters
 
@@ -82,8 +83,10 @@ def _body(entity: dict[str, Any], has_headline: bool) -> Iterator[str]:
 
 
 def _as_html(text: str) -> str:
-    if re.search(r"</(?:p|li|div|a|b|strong|h\d)>|<br", text):
-        return text
+    """Some templates escape the HTML, as they would for an attribute."""
+    for form in (text, unescape(text)):
+        if _MARKUP.search(form):
+            return form
     return "".join(f"<p>{line.replace('<', '&lt;')}</p>" for line in text.splitlines())
 
 

@@ -13,13 +13,15 @@ HIDDEN = Verdict("hidden", "the page does not show it")
 LITTLE_TEXT = 200
 
 _HIDING_STYLE = re.compile(r"(?<![\w-])(?:display\s*:\s*none|(visibility)\s*:\s*hidden)", re.I)
+# With the prefixes and suffixes that frameworks and CSS modules add, but not `md:sr-only`.
 _FOR_SCREEN_READERS = re.compile(
-    r"(?:^|\s)(?:sr-only|visually-?hidden|screen-?reader-(?:text|only)|u-hidden|element-invisible|"
-    r"assistive-text|(?:a-)?offscreen|show-for-sr|[\w-]*[_-]visually-?hidden)(?:\s|$)",
+    r"(?:^|\s)(?:(?:[\w-]*[_-]|(?:tw|x|nx):)?(?<!not-)(?:sr[_-]?(?:only|text)|visually[_-]?hidden|"
+    r"screen[_-]?readers?[_-]?(?:text|only)|a11y[_-]?(?:hidden|only|text))(?:_[\w-]*)?|"
+    r"screen-?reader|u-hidden|element-invisible|assistive-text|(?:a-)?offscreen|show-for-sr)(?:\s|$)",
     re.IGNORECASE,
 )
 _TOOLTIP = re.compile(r"(?:tooltip|popover)[_-]*(?:text|content|body|inner|bubble)(?:\s|$)", re.I)
-_HIDING_CLASS = re.compile(r"(?:^|\s)(?:hidden|hide|d-none)(?:\s|$)")
+_HIDING_CLASS = re.compile(r"(?:^|\s)(?:hidden|hide|d-none|w-condition-invisible)(?:\s|$)")
 _SHOWN_LATER = re.compile(
     r"(?:sm|md|lg|xl|open|checked\]?)[:-](?:block|flex|grid|inline|table|contents)"
 )
@@ -40,7 +42,7 @@ _OPENER_BLOCKS = 3
 Classes: TypeAlias = dict[str, list[Node]]
 
 _OF_DISPLAY = re.compile(
-    "hid|none|sr-|-sr|screen|visible|assistive|tooltip|popover|clone|duplicate|mobile|phone|tablet|"
+    "hid|none|sr[-_o]|-sr|a11y|screen|visible|assistive|tooltip|popover|clone|duplicate|mobile|phone|tablet|"
     "show|only|ssr|dark|-star|through|strike|price|space-pre"
 )
 

@@ -20,6 +20,11 @@ BLOCK_TAGS = HEADINGS | frozenset(
     "xmp".split()
 )
 
+# Set by `structure`, for the writer: the tag of a note that stands inside its sentence, and the
+# attribute that says whether a list item is a task that is "done" or "open". No parser gives these.
+SIDENOTE = "side note"
+TASK = "task state"
+
 
 class Verdict(NamedTuple):
     """Why a region was kept or removed."""

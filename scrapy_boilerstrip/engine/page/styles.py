@@ -1,0 +1,19 @@
+"""Reads emphasis out of CSS declarations."""
+
+import re
+from functools import lru_cache
+
+_EMPHASIS = {
+    "del": re.compile("line-through"),
+    "strong": re.compile(r"(?<![\w-])font-weight\s*:\s*(?:bold|[6-9]00)"),
+    "em": re.compile(r"(?<![\w-])font-style\s*:\s*italic"),
+    "sup": re.compile(r"vertical-align\s*:\s*super"),
+    "sub": re.compile(r"vertical-align\s*:\s*sub"),
+}
+
+
+@lru_cache(maxsize=4096)
+def emphasis_of(style: str) -> tuple[str, ...]:
+    """The tags that say the same."""
+    lower = style.lower()
+    return tuple(tag for tag, pattern in _EMPHASIS.items() if pattern.search(lower))

@@ -1,0 +1,27 @@
+"""Gives the chosen content the structure that a reader sees in it, where its tags say otherwise.
+
+This runs after the choice, so it costs nothing outside the content, leaves the slots of stored
+removals as they are, and drops a repeat only if its original is kept.
+"""
+
+from ..page import Page
+from .content import Content
+from .emphasis import apply_class_rules
+from .flat_lists import nest_lists
+from .gutters import drop_gutters
+from .notes import mark_notes
+from .repeats import drop_repeats
+from .roles import apply_roles
+from .tasks import mark_tasks
+
+__all__ = ["Content", "restructure"]
+
+
+def restructure(page: Page, content: Content) -> None:
+    drop_repeats(page, content)
+    drop_gutters(page, content)
+    apply_roles(content)
+    apply_class_rules(page, content)
+    mark_notes(page, content)
+    mark_tasks(page, content)
+    nest_lists(content)
