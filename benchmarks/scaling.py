@@ -25,6 +25,7 @@ SHAPES = {
     "nesting, in levels": (1_500, lambda n: "<div>a few words " * n),
     "icons, in a row": (20_000, lambda n: "<p>Rating" + "<svg></svg>" * n),
     "tables, nested": (400, lambda n: "<table><tr><td>a few words<td>" * n),
+    "title, in parts": (40_000, lambda n: f"<title>{' | '.join(map(str, range(n)))}</title><p>a"),
     "learn, in teasers": (3000, lambda n: [_teasers(k, n) for k in range(3)]),
     "learn, in pages": (100, lambda n: [page(k) for k in range(n)]),
 }
@@ -38,7 +39,7 @@ def measure(shape, size, renderer):
     times = []
     for _ in range(3):
         start = time.process_time()
-        learn(source) if isinstance(source, list) else convert(source, options)
+        learn(source) if isinstance(source, list) else convert(source, options).headline
         times.append(time.process_time() - start)
         if len(times) == 1:
             kilobytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss - before

@@ -18,9 +18,20 @@ from .test_properties import ROUNDS, block
 
 CASES = [
     case
-    for name in ("markdown_cases.json", "more_markdown_cases.json", "modern_cases.json")
-    for case in json.loads(Path(__file__).with_name(name).read_text(encoding="utf-8"))
+    for name in ("markdown", "more_markdown", "modern", "reported")
+    for case in json.loads(
+        Path(__file__).with_name(f"{name}_cases.json").read_text(encoding="utf-8")
+    )
 ]
+MISJUDGED = {
+    "embed-tweet-as-link-card": "takes the card for a teaser",
+    "image-in-wrapper-named-lightbox-or-side": "does not judge pictures",
+    "subscribe-prompt-substack": "takes the prompt for the text",
+    "subscribe-prompt-medium": "takes the prompt for the text",
+    "api-operations-in-buttons": "takes the operations for controls",
+    "link-tiles-are-the-page": "takes the tiles for a menu",
+    "forum-replies-keep-their-authors": "takes the names for bylines",
+}
 PARSER = MarkdownIt("commonmark").enable(["table", "strikethrough"])
 URL = "https://site.example/docs/guide/page.html"
 
@@ -43,8 +54,8 @@ def raw_tags(markdown):
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case["name"])
 def test_case(case, renderer, request):
-    if case["name"] == "embed-tweet-as-link-card":
-        request.applymarker(pytest.mark.xfail(reason="the model takes the card for a teaser"))
+    if fault := MISJUDGED.get(case["name"]):
+        request.applymarker(pytest.mark.xfail(reason=f"the model {fault}"))
     markdown = convert(page_of(case), ConvertOptions(renderer=renderer), url=URL).content
     assert raw_tags(markdown) <= {"br", "sub", "sup", "em", "strong", "del"}
     rendered = Selector(text=f"<body>{PARSER.render(markdown)}</body>")

@@ -49,7 +49,7 @@ class LimitError(PageError):
 
 
 class PageTooLargeError(LimitError):
-    """The page is past `max_bytes`."""
+    """The page is past `max_bytes` or `max_memory`."""
 
 
 class PageTooDeepError(LimitError):

@@ -26,12 +26,14 @@ class PageOptions:
     """How any page is read."""
 
     max_bytes: int = 50 * MIB
+    max_memory: int = 2_000_000_000
     max_depth: int = 2000
     timeout: float | None = 30.0
     strict_encoding: bool = False
 
     def __post_init__(self) -> None:
         checks.whole_number("max_bytes", self.max_bytes, 1)
+        checks.whole_number("max_memory", self.max_memory, 1)
         checks.whole_number("max_depth", self.max_depth, 1, DEEPEST)
         if self.timeout is not None:
             checks.seconds("timeout", self.timeout)

@@ -49,6 +49,7 @@ output_file = click.option(
 )
 limits = several(
     number("--max-bytes", "Refuse larger pages.  [50 MiB]"),
+    number("--max-memory", "Refuse pages that would take more bytes of memory.  [2 GB]"),
     number("--max-depth", "Refuse deeper nesting.  [2000]"),
     click.option("--timeout", type=float, metavar="SECONDS", help="Give up on a page.  [30]"),
     switch("--strict-encoding", "Refuse invalid bytes."),

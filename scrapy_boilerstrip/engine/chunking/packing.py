@@ -95,7 +95,7 @@ class Packer:
         return count
 
     def _pass_on_captioned(self, run: list[Piece], waiting: list[Piece], repeated: int) -> None:
-        """A caption below takes its picture or its table into the next chunk, or else the last row."""
+        """A caption below takes its picture, its table or the last row into the next chunk."""
         if not waiting[-1].follows:
             return
         has_other_text = not all(piece.is_heading for piece in run[repeated:-1])

@@ -1,5 +1,6 @@
 """Assembles finished runs of text into paragraphs, headings, lists, quotes and tables."""
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import TypeAlias
@@ -15,6 +16,7 @@ Pending: TypeAlias = Iterable[str | Node]
 
 # Markdown parsers give up near 20 levels, of which a list takes two. Deeper ones are flattened.
 _DEEPEST = 16
+_ICON = re.compile(r"<p>[^\w\x00-\u2100]{1,3}</p>")  # the emoji of a callout
 _TASK_BOXES = {"done": '<input type="checkbox" checked> ', "open": '<input type="checkbox"> '}
 _DIGITS = 9  # the most that Markdown allows in an item's number
 
@@ -91,6 +93,8 @@ class Blocks:
             return
         inner: list[str] = []
         yield from self._nested(node.parts, inner, depth=1, listing=None)
+        if len(inner) > 1 and _ICON.fullmatch(inner[0]) and inner[1].startswith("<p>"):
+            inner[:2] = [f"{inner[0].removesuffix('</p>')} {inner[1].removeprefix('<p>')}"]
         if inner:
             self.finished.append(f"<blockquote>{''.join(inner)}</blockquote>")
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import cached_property
 from urllib.parse import unquote
 
 from ..page import Node, Page
@@ -27,8 +28,12 @@ class Footnotes:
         """The label to write in place of the link, if it refers to a note that will follow."""
         marks = f"{link.classes} {link.attrs.get('role', '')}".strip()
         is_raised = any(node and node.tag == "sup" for node in (link.parent, *link.children()))
-        text = _LABEL.fullmatch(link.full_text()) if is_raised or _REFERENCE.search(marks) else None
-        note = self._page.by_id.get(unquote(link.attrs["href"][1:])) if text else None
+        is_target = "id" in link.attrs or "name" in link.attrs
+        may_refer = is_raised or is_target or _REFERENCE.search(marks)
+        text = _LABEL.fullmatch(link.full_text()) if may_refer else None
+        note = self._linking_back(link) if text and is_target else None
+        if text and note is None and (is_raised or _REFERENCE.search(marks)):
+            note = self._page.by_id.get(unquote(link.attrs["href"][1:]))
         if text is None or note is None:
             return None
         if note not in self.notes:
@@ -50,6 +55,25 @@ class Footnotes:
             label = f"{label}-{len(self._labels)}"
         self._labels.add(label)
         self.notes[note] = label
+
+    def _linking_back(self, link: Node) -> Node | None:
+        """Word processors link a mark and the start of its note to each other."""
+        target = self._anchors.get(link.attrs["href"])
+        if target is None or self._anchors.get(target.attrs["href"]) is not link:
+            return None
+        block = next(outer for outer in target.ancestors() if outer.is_box)
+        is_at_start = block.text.startswith(target.full_text()) and not block.boxes
+        return block if is_at_start and len(block.text) > len(target.full_text()) else None
+
+    @cached_property
+    def _anchors(self) -> dict[str, Node]:
+        links = (link for link in self._page.by_tag["a"] if "href" in link.attrs)
+        return {
+            f"#{link.attrs[key]}": link
+            for link in links
+            for key in ("id", "name")
+            if key in link.attrs
+        }
 
     def _is_note(self, note: Node, link: Node) -> bool:
         is_small = note.tag in _NOTE_TAGS and note.descendants < _LARGEST_NOTE

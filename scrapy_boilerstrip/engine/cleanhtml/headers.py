@@ -17,7 +17,7 @@ _BOLD_RUN = re.compile(r"<strong>.*?</strong>|<sup.*?</sup>")
 _STRONG_TAG = re.compile(r"</?strong>")
 _CURRENCY = re.compile(r"\(?(?:[A-Z]{0,2}[$€£¥₹])\(?")
 _CLOSING = re.compile(r"\)?%?\)?")
-_AMOUNT = re.compile(r"[$€£¥₹(−–—\s-]*(?:\d[\d,. ]*)?[)%]*")
+_AMOUNT = re.compile(r"[$€£¥₹(−–—\s-]*(?:\d[\d,. ]*|[–—-])[)%]*")
 _YEAR = re.compile(r"(?:19|20)\d\d")
 _LONGEST_SIGN = 40  # with its tags
 MOST_HEADER_ROWS = 4
@@ -33,7 +33,7 @@ class Table(NamedTuple):
 def arranged(rows: list[Row], spans: Spans, marked: int) -> Table:
     """`marked` rows at the top are marked up as the header. This changes `rows` and `spans`."""
     has_signs = _join_signs(rows, spans)
-    if spans:
+    if has_signs:
         _join_columns(rows, spans)
     filled = [number for number, row in enumerate(rows) if row]
     columns = sorted({column for row in rows for column in row})

@@ -6,6 +6,7 @@ from itertools import islice, takewhile
 
 from ..limits import check_deadline
 from ..page import HEADINGS, Node, element_text
+from ..page.styles import emphasis_of
 from .headers import MOST_HEADER_ROWS, Spans, header_rows
 from .line_numbers import counted_lines, counts_up, is_gutter
 from .maths import Formula, formula_in
@@ -49,7 +50,9 @@ def data_grid(table: Node) -> Grid | None:
     columns = {column for row in placed for column in row}
     if len(columns) * len(rows) > _MOST_SLOTS_PER_CELL * sum(map(len, rows)):
         return None
-    return Grid(placed, spans, _count_header(rows, spans) if has_header else 0, loose)
+    return Grid(
+        placed, spans, _count_header(rows, spans) if has_header else int(_has_bold_top(rows)), loose
+    )
 
 
 def gutter_cells(table: Node) -> list[Node]:
@@ -156,9 +159,21 @@ def _count_header(rows: list[list[Node]], spans: Spans) -> int:
     first = rows[: min(MOST_HEADER_ROWS, max(len(rows) - 1, 1))]
     alike = list(takewhile(_is_header, first))
     in_head = [row for row in alike if (group := _group_of(row)) and group.tag == "thead"]
-    if len(in_head) > 1 and len(in_head[-1]) > 1:
+    widths = [sum(bool(cell.own_size or cell.boxes) for cell in row) for row in alike]
+    if len(in_head) > 1 and widths[len(in_head) - 1] > 1:
         return len(in_head)
-    return len(header_rows(list(range(len(alike))), list(map(len, alike)), spans))
+    return len(header_rows(list(range(len(alike))), widths, spans))
+
+
+def _has_bold_top(rows: list[list[Node]]) -> bool:
+    """By the style of the cells or their row. Bold inside the cells shows once they are written."""
+
+    def is_bold(cell: Node) -> bool:
+        around = (cell, *islice(cell.ancestors(), 1), *cell.boxes[:1])
+        return any("strong" in emphasis_of(node.attrs.get("style", "")) for node in around)
+
+    tops = [[is_bold(cell) for cell in row if cell.own_size or cell.boxes] for row in rows[:2]]
+    return len(tops) == 2 and len(tops[0]) > 1 and all(tops[0]) and not all(tops[1])
 
 
 def _frames_admonition(table: Node, rows: list[list[Node]]) -> bool:

@@ -88,6 +88,8 @@ class _Writer:
     def _open(self, node: Node) -> Parts | None:
         if not node.index % _CHECK_EVERY:
             check_deadline()
+        if node in self._footnotes.notes and node.is_box:
+            return self._note(node)
         if node.attrs and (special := self._open_by_attributes(node)) is not None:
             return special
         if handler := _HANDLERS.get(node.tag):
@@ -106,8 +108,6 @@ class _Writer:
         if role is Role.FORMULA and self._add_formula(node):
             return iter(())
         if node.is_box:
-            if node in self._footnotes.notes:
-                return self._note(node)
             if (role is Role.CODE or "style" in attrs) and code.is_code_block(node):
                 return self._code_block(node)
             is_aside = role is Role.ADMONITION or attrs.get("role") == "note"

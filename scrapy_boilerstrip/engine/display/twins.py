@@ -12,11 +12,14 @@ from .visibility import HIDDEN, Classes, is_for_screen_readers
 
 TWIN = Verdict("hidden", "it repeats what the page shows in another form")
 _CLONE = re.compile(r"(?:^|[\s_-])(?:clone|cloned|duplicate)(?:\s|$)")
-_NOT_ON_DESKTOP = re.compile(
-    r"(?:sm|md|lg|xl):hidden|d-(?:sm|md|lg|xl)-none|hid(?:den|e)-+(?:on-|for-)?(?:desktop|md|lg|large)|"
-    r"(?:desktop|large-up|medium-up)-+hid|(?:visible|show|only)-+(?:on-|for-)?(?:xs|sm|mobile|small|phone)|"
-    r"(?:mobile|phone|tablet)(?:[_-]+only)?(?:\s|$)|(?:^|\s)mobile[_-]|ssr-variant|dark:block|"
-    r"only-dark|-dark(?:\s|$)"
+_HIDDEN_ON_DESKTOPS = re.compile(
+    r"(?:sm|md|lg|xl):hidden|d-(?:sm|md|lg|xl)-none|(?:desktop|large-up|medium-up)-+hid|"
+    r"hid(?:den|e)-+(?:on-|for-)?(?:desktop|md|lg|large)|(?:mobile|phone|tablet)[_-]+only|"
+    r"(?:visible|show|only)-+(?:on-|for-)?(?:xs|sm|mobile|small|phone)"
+)
+_FOR_OTHER_SCREENS = re.compile(
+    r"(?:mobile|phone|tablet)(?:\s|$)|(?:^|\s)mobile[_-]|ssr-variant|dark:block|only-dark|"
+    r"-dark(?:\s|$)"
 )
 _STARS = re.compile("[★☆⭐]")
 _CURRENCY = re.compile("[$€£¥₹₽]")
@@ -37,9 +40,9 @@ def drop_twins(page: Page, classes: Classes, keep: Sequence[Node]) -> None:
     _drop_second_images(page, set(variants))
 
 
-def is_variant(names: str) -> bool:
-    """Whether these classes mark a form of something that the page may also have in another."""
-    return _rank(names) > 0
+@lru_cache(maxsize=4096)
+def is_hidden_on_desktops(names: str) -> bool:
+    return _HIDDEN_ON_DESKTOPS.search(names.lower()) is not None
 
 
 @lru_cache(maxsize=8192)
@@ -48,7 +51,7 @@ def _rank(names: str) -> int:
     lower = names.lower()
     if _CLONE.search(lower):
         return _CLONED
-    return _FOR_PHONES if _NOT_ON_DESKTOP.search(lower) else 0
+    return _FOR_PHONES if is_hidden_on_desktops(names) or _FOR_OTHER_SCREENS.search(lower) else 0
 
 
 def _choose_spoken(page: Page, classes: Classes, unspoken: list[Node]) -> None:
@@ -62,7 +65,7 @@ def _choose_spoken(page: Page, classes: Classes, unspoken: list[Node]) -> None:
             if node.element.getprevious() is not None:  # else KaTeX was told to write no MathML
                 page.drop(node, TWIN)
         elif not has_words:
-            if text and text not in "✓✔✗✘✕":
+            if text and text not in "✓✔✗✘✕" and not _joins_range(node, text):
                 page.drop(node, HIDDEN)  # an ornament
         elif (spoken := _spoken_twin(page, node, text)) and not _is_told_price(node, text, spoken):
             page.drop(node, TWIN)
@@ -84,6 +87,13 @@ def _spoken_twin(page: Page, node: Node, text: str) -> Node | None:
             if spoken and (spoken == text or (is_pair and other.element in beside)):
                 return other
     return None
+
+
+def _joins_range(node: Node, text: str) -> bool:
+    before, after = node.element.getprevious(), node.element.getnext()
+    if text not in "-–—" or before is None or after is None:
+        return False
+    return all(_CURRENCY.search(element_text(price)) for price in (before, after))
 
 
 def _is_told_price(node: Node, text: str, spoken: Node) -> bool:

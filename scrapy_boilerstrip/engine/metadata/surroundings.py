@@ -245,5 +245,5 @@ def pieces_of(element: etree._Element) -> str:
 
 
 def _barred(texts: Iterable[str | None]) -> str:
-    pieces = (one_line(text[: 5 * LONGEST]) for text in texts if text)
+    pieces = (one_line(text[: 5 * LONGEST]) for text in islice(texts, 2 * _LARGEST_CLUE) if text)
     return BAR.join(filter(None, pieces))[:LONGEST]

@@ -2,13 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator
+from sys import intern
 from typing import Any, NamedTuple, TypeAlias
 from zlib import crc32
 
 from lxml import etree
 
-from ...base.errors import PageTooDeepError
 from ..limits import check_deadline
+from .depth import check_depth, too_deep
 from .source import document_roots
 from .tree import BLOCK_TAGS, HEADINGS, Node, Verdict, element_text
 
@@ -41,8 +42,9 @@ _NOTABLE = frozenset(
     "data-vimeo-id data-formula data-math data-tex data-target data-bs-target".split()
 )
 _CHECK_EVERY = 1024  # elements
+# Shared by all nodes that have none, and never changed.
 _NO_ATTRIBUTES: dict[str, str] = {}
-_DESCENDANTS = etree.XPath("count(descendant::*)")
+_NO_BOXES: list[Node] = []
 
 
 class Built(NamedTuple):
@@ -77,6 +79,7 @@ def build(
                 text = element.tail
             else:
                 child = new(Node)
+                tag = intern(tag)  # lxml makes a new string each time
                 child.element, child.tag, child.parent = element, tag, node
                 child.index = child.end = index = index + 1
                 child.dropped, child.is_box, child.parts = None, False, []
@@ -113,12 +116,12 @@ def build(
                         kind = _UNSEEN
                 if kind == _UNSEEN:
                     if len(element):
-                        _check_depth(element, max_depth - len(stack), max_depth)
+                        check_depth(element, max_depth - len(stack), max_depth)
                     text = element.tail
                 else:
                     stack.append((children, block, runs, link))
                     if len(stack) > max_depth:
-                        raise _too_deep(max_depth)
+                        raise too_deep(max_depth)
                     node = child
                     if folds and kind == _BLOCK and tag in ("ul", "nav") and folds(child):
                         kind, link = _OPAQUE_BLOCK, child
@@ -126,7 +129,7 @@ def build(
                     if kind < _UNSEEN:
                         text, children = element.text, iter(element)
                     else:
-                        _check_depth(element, max_depth - len(stack), max_depth)
+                        check_depth(element, max_depth - len(stack), max_depth)
                         text, children = element_text(element), iter(())
                     if kind in _BLOCK_KINDS:
                         block, runs = child, []
@@ -185,11 +188,14 @@ def _document() -> Node:
 
 def _make_box(node: Node) -> None:
     """Make a box of the node, and of any inline elements that wrap it."""
-    node.is_box, node.boxes, node.text = True, [], ""
+    node.is_box, node.boxes, node.text = True, _NO_BOXES, ""
     node.fingerprint = node.own_size = node.own_links = 0
     while (parent := node.parent) is not None:
         if parent.is_box:
-            parent.boxes.append(node)
+            if parent.boxes:
+                parent.boxes.append(node)
+            else:
+                parent.boxes = [node]
             return
         parent.is_box, parent.boxes, parent.text = True, [node], ""
         parent.slot = parent.fingerprint = parent.own_size = parent.own_links = 0
@@ -197,7 +203,9 @@ def _make_box(node: Node) -> None:
 
 
 def set_text(block: Node, runs: list[str]) -> None:
-    block.text = text = " ".join(" ".join(runs).split())
+    whole = " ".join(runs)
+    text = " ".join(whole.split())
+    block.text = whole if whole == text else text  # one string in memory, where it is one run
     encoded = text.encode()
     # Halfway between characters and bytes: a CJK character says as much as two Latin ones.
     block.own_size = size = (len(text) + len(encoded)) // 2
@@ -205,16 +213,3 @@ def set_text(block: Node, runs: list[str]) -> None:
         block.own_links = min(size, block.own_links * size // len(text))
     # A title as a link and the same title as a headline must not look like a repeat.
     block.fingerprint = crc32(encoded, 2 * block.own_links > size)
-
-
-def _check_depth(element: etree._Element, room: int, max_depth: int) -> None:
-    """For an element whose children get no nodes."""
-    if len(element) and _DESCENDANTS(element) > room:
-        for event, _ in etree.iterwalk(element, events=("start", "end")):
-            room += 1 if event == "end" else -1
-            if room < -1:
-                raise _too_deep(max_depth)
-
-
-def _too_deep(max_depth: int) -> PageTooDeepError:
-    return PageTooDeepError(f"the page's elements nest deeper than max_depth ({max_depth})")

@@ -12,6 +12,7 @@ from w3lib.encoding import html_to_unicode
 
 from ...base.errors import EncodingError, OptionError, PageError, PageTooLargeError
 from ...base.options import PageOptions
+from .memory import check_memory
 
 
 class ResponseLike(Protocol):
@@ -111,6 +112,7 @@ def read(page: PageInput, url: str | None, options: PageOptions) -> Source:
     if len(_CONTROL.findall(start)) > max(_STRAY_CONTROLS, _BINARY_SHARE * len(start)):
         raise PageError("the input is binary data, not an HTML page")
     _check_attributes(body)
+    check_memory(body, options)
     root = Selector(body=body or b" ", type="html").root
     # Plain elements are made in C, twice as fast as lxml.html's.
     root.getroottree().parser.set_element_class_lookup(None)

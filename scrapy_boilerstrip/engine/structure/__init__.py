@@ -9,19 +9,23 @@ from .content import Content
 from .emphasis import apply_class_rules
 from .flat_lists import nest_lists
 from .gutters import drop_gutters
+from .markers import drop_second_markers
 from .notes import mark_notes
 from .repeats import drop_repeats
 from .roles import apply_roles
 from .tasks import mark_tasks
+from .unseen import drop_unseen
 
 __all__ = ["Content", "restructure"]
 
 
 def restructure(page: Page, content: Content) -> None:
     drop_repeats(page, content)
+    drop_unseen(page, content)
     drop_gutters(page, content)
     apply_roles(content)
     apply_class_rules(page, content)
     mark_notes(page, content)
     mark_tasks(page, content)
+    drop_second_markers(content.list_items)
     nest_lists(content)

@@ -3,53 +3,65 @@
 import re
 from collections.abc import Iterator
 from functools import lru_cache
+from typing import NamedTuple
 
 from ..page import Node, Page
 from ..page.styles import emphasis_of
 from .content import Content
 
-# Such as `c12`, `T3` or `CharOverride-1`. A theme's stylesheet is not read: it would take longer
-# than the page, and its bold says what a thing is, not that a word is stressed.
+# Parsing a theme's stylesheet takes longer than converting the page. So a large one is read only
+# for classes that a word processor has numbered, such as `c12`, `T3` or `CharOverride-1`.
 _NUMBERED = re.compile(r"(?:^|\s)((?:[A-Za-z]{1,2}|font|style|cls_|CharOverride-)\d{1,4})(?!\S)")
-_HAS_EMPHASIS = r"\s*[,{][^}]{0,500}?(?:font-weight|font-style|line-through|vertical-align)"
-_LARGEST_SHEET = 300_000  # characters
-_MOST_CLASSES = 500
+_SMALL_SHEET, _LARGEST_SHEET = 4000, 300_000  # characters
+# A quick look, which only says whether a sheet is worth parsing.
+_MAY_STRESS = re.compile(
+    r"(?:^|[\s,}]|span|td)\.([\w-]{1,40})\s*(?=(?:,[^{}]{0,200})?\{[^}]{0,500}?"
+    r"(?:weight\s*:\s*(?:bold|[6-9]00)|italic|line-through|align\s*:\s*su))"
+)
 _STYLED = ("span", "font", "td")
 
 
 def apply_class_rules(page: Page, content: Content) -> None:
-    if not page.by_tag["style"]:
+    styles = [node for node in page.by_tag["style"] if "print" not in node.attrs.get("media", "")]
+    if not styles:
         return
-    styled = {names: nodes for names in page.by_class if (nodes := _styled(page, content, names))}
-    used = {name for names in styled for name in _numbered(names)}
-    if not used or len(used) > _MOST_CLASSES:
-        return
-    has_rule = re.compile(rf"\.(?:{'|'.join(sorted(used))}){_HAS_EMPHASIS}").search
-    sheets = [
-        node.element.text or ""
-        for node in page.by_tag["style"]
-        if "print" not in node.attrs.get("media", "")
-    ]
-    sheets = [sheet for sheet in sheets if len(sheet) < _LARGEST_SHEET and has_rule(sheet)]
-    rules = [rule for sheet in sheets for rule in _class_rules(sheet)]
+    sheets = [node.element.text or "" for node in styles]
+    wanted = {name for sheet in sheets if len(sheet) < _SMALL_SHEET for name in _stressing(sheet)}
+    styled: dict[str, list[Node]] = {}
+    for names, nodes in page.by_class.items():
+        if _is_numbered(names) or (wanted and not wanted.isdisjoint(names.split())):
+            leaves = (node for node in content.live(nodes) if not (node.is_box and node.boxes))
+            styled[names] = [node for node in leaves if node.tag in _STYLED]
+    used = {name for names, nodes in styled.items() if nodes for name in names.split()}
+    rules: dict[str, list[_Rule]] = {}
+    for number, sheet in enumerate(sheets if used else ()):
+        if len(sheet) < _LARGEST_SHEET and not used.isdisjoint(_stressing(sheet)):
+            for place, (name, block) in enumerate(_class_rules(sheet)):
+                rules.setdefault(name, []).append(_Rule(number, place, block))
     for names, nodes in styled.items():
-        own = _numbered(names)
-        declared = {key: value for name, block in rules if name in own for key, value in block}
+        own = sorted(rule for name in names.split() for rule in rules.get(name, ()))
+        declared = {key: value for rule in own for key, value in rule.declarations}
         for tag in emphasis_of(";".join(f"{key}:{value}" for key, value in declared.items())):
             for node in nodes:
                 node.parts = [node.inline(tag, node.parts)]
 
 
-def _styled(page: Page, content: Content, names: str) -> list[Node]:
-    if not _numbered(names):
-        return []
-    nodes = content.live(page.by_class[names])
-    return [node for node in nodes if node.tag in _STYLED and not (node.is_box and node.boxes)]
+class _Rule(NamedTuple):
+    """Of two, the later one wins."""
+
+    sheet: int
+    place: int
+    declarations: list[tuple[str, str]]
 
 
 @lru_cache(maxsize=16384)
-def _numbered(names: str) -> tuple[str, ...]:
-    return tuple(_NUMBERED.findall(names))
+def _is_numbered(names: str) -> bool:
+    return _NUMBERED.search(names) is not None
+
+
+@lru_cache(maxsize=64)
+def _stressing(sheet: str) -> frozenset[str]:
+    return frozenset(_MAY_STRESS.findall(sheet))
 
 
 @lru_cache(maxsize=8)

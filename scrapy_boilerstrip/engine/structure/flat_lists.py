@@ -14,6 +14,7 @@ from .markers import MAY_HAVE_MARKER, Marker, marker_of, take_off
 
 _LISTS = ("ul", "ol")
 _LEVEL_ATTRIBUTES = ("aria-level", "data-aria-level", "data-indent", "data-level", "data-depth")
+_UNORDERED = ("bullet", "checked", "unchecked")  # in an `<ol>`, by `data-list`
 _MAY_BE_FLAT = frozenset({*_LEVEL_ATTRIBUTES, "data-list"})
 _LEVEL_CLASS = re.compile(r"(?:^|[\s_-])(?:indent|level|depth)[_-]?(\d)(?:\s|$)", re.IGNORECASE)
 _MARGIN = re.compile(
@@ -77,7 +78,7 @@ def _paragraph_items(content: Content) -> Iterator[tuple[Node, _Item]]:
 
 
 def _flat_lists(content: Content) -> Iterator[Node]:
-    """Those that state levels, and those of one item, which may be one list with their neighbours."""
+    """Those that state levels, and those of one item, which may belong with their neighbours."""
     lists: dict[Node, bool] = {}
     for item in content.list_items:
         listing = item.parent
@@ -97,7 +98,7 @@ def _items_of(listing: Node) -> list[_Item]:
     start = listing.number("start", -1, _DIGITS)
     for part in listing.parts:
         if isinstance(part, Node) and part.tag == "li" and not part.dropped:
-            is_ordered = listing.tag == "ol" and part.attrs.get("data-list", "ordered") == "ordered"
+            is_ordered = listing.tag == "ol" and part.attrs.get("data-list") not in _UNORDERED
             number = part.number("value", -1 if items else start, _DIGITS)
             level = _level(part)
             level = _level(listing) if level is None else level

@@ -1,13 +1,14 @@
 """Reads the bullet or the number that a paragraph starts with, and takes it off."""
 
 import re
+from collections.abc import Iterable
 from itertools import islice
 from typing import NamedTuple
 
 from ..page import Node
 
 # With the private characters in which the Symbol and Wingdings fonts keep theirs.
-BULLETS = "•·●▪■◦○‣⁃∙▫□➢➤►\uf0b7\uf0a7\uf0d8\uf0fc\uf076"
+BULLETS = "•·●▪◦○‣⁃∙▫➢➤►\uf0b7\uf0a7\uf0d8\uf0fc\uf076"
 BOXES = {"☐": False, "☑": True, "☒": True}
 _NUMBER = r"\(?(?:\d{1,3}|[a-zA-Z]|[ivxIVX]{2,5})[.)]"
 _CLAUSE = r"\d{1,3}(?:\.\d{1,3})+\.?"
@@ -18,10 +19,11 @@ _MARKER = re.compile(
     rf"\s*(?:(?P<bullet>{_SIGNS})|(?:(?P<clause>{_CLAUSE})|(?P<number>{_NUMBER})|(?P<other>\S))"
     r"(?=\s))(?P<gap>\s*)(?=\S)"
 )
+_ONLY_NUMBER = re.compile(_NUMBER)
 # In a font of symbols, these letters and signs are bullets.
-_STAND_INS = "o§Øüvqn-–*"
+_STAND_INS = "o§Øüvqn-–*■□"
 _SUB_BULLETS = {"o": 1, "◦": 1, "○": 1, "§": 2, "▪": 2, "\uf0a7": 2}
-_FIRST_PARTS = 16
+_FIRST_PARTS = 24
 
 
 class Marker(NamedTuple):
@@ -48,8 +50,22 @@ def marker_of(block: Node) -> Marker | None:
     sign = match["bullet"] or match["other"]
     if match["other"] and not (is_spaced and sign in _STAND_INS):
         return None
+    if sign in BOXES and sum(map(block.text.count, BOXES)) > 1:
+        return None  # a row of choices
     depth = _SUB_BULLETS.get(sign, 0)
     return Marker(match.end(), is_bullet=bool(match["bullet"]), is_spaced=is_spaced, depth=depth)
+
+
+def drop_second_markers(items: Iterable[Node]) -> None:
+    """Some lists hide their own markers, and write one into each item."""
+    for item in items:
+        is_ordered = item.parent is not None and item.parent.tag == "ol"
+        is_numbered = is_ordered and item.boxes and _ONLY_NUMBER.fullmatch(item.text)
+        is_bulleted = (
+            item.own_size and item.text[0] in BULLETS and item.text.count(item.text[0]) == 1
+        )
+        if (is_numbered or is_bulleted) and (marker := marker_of(item)):
+            take_off(item, marker.length)
 
 
 def take_off(block: Node, length: int) -> None:

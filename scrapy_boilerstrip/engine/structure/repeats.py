@@ -1,160 +1,80 @@
-"""Drops kept text that only repeats other kept text, or that is not meant for the eye."""
+"""Drops the second form of a text that a page has for two screens, two views, or a lightbox."""
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
 from itertools import pairwise
-from os.path import commonprefix
 
-from ..display.twins import TWIN, is_variant
-from ..display.visibility import HIDDEN
+from rapidfuzz.distance import Prefix
+
+from ..display.twins import TWIN, is_hidden_on_desktops
 from ..limits import check_deadline
 from ..page import Node, Page
 from .content import Content
 
 _OVERLAY = re.compile(
-    r"overlay|modal|popup|fullscreen|enlarged|lightbox(?![\w-]*(?:container|item))|pswp"
+    r"overlay|modal|popup|fullscreen|enlarged|lightbox(?![\w-]*(?:container|item))"
 )
-_FOR_PHONES = re.compile(r"mobile|(?<![a-z])(?:mob|phone|tablet|sp)(?![a-z])")
-_NEW_TAB = re.compile(
-    r"\W*(?:(?:(?:this |external )?link,? )?(?:will )?opens? (?:in )?(?:an? )?(?:new|external) "
-    r"(?:browser )?(?:tab|window|site)(?: or (?:tab|window))?|new (?:tab|window)|link is external|"
-    r"external link|(?:link )?(?:öffnet|wird)[\w ]* neue[mns] (?:tab|fenster)[\w ]*|"
-    r"(?:s.ouvre dans une? )?nouvel(?:le)? (?:onglet|fenêtre)|(?:se )?abre en una (?:nueva )?"
-    r"(?:pestaña|ventana)(?: nueva)?)\W*",
-    re.IGNORECASE,
-)
+# Such a name may as well say how a thing looks on a phone, so it is only a hint.
+_OF_PHONES = re.compile(r"mobile|(?<![a-z])(?:mob|phone|tablet|sp)(?![a-z])")
 _ELLIPSIS = " .…[]"
 _MAY_BE_TWINS = ("div", "section", "p", "article", "header", "aside", "ul")
-# In characters:
+_CELLS = ("td", "th")
+# In characters. Shorter texts repeat by chance, or as labels.
 _SHORTEST_CAPTION = 10
-_SHORTEST_EXCERPT = 40
+_SHORTEST_PARAGRAPH = 40
 _SHORTEST_SECTION = 80
-_LONGEST_NOTICE = 60
 _MOSTLY = 0.7
 _MOST_PAIRS = 300
 
 
 def drop_repeats(page: Page, content: Content) -> None:
-    spare = [*_second_dates(page, content), *_excerpts(content.blocks)]
-    for node in filter(content.may_drop, spare):
+    for node in filter(content.may_drop, _excerpts(content.blocks)):
         node.dropped = TWIN
-    for node in filter(content.may_drop, _new_tab_notices(page, content)):
-        node.dropped = HIDDEN
-    _drop_second_sections(page, content)
-
-
-def _second_dates(page: Page, content: Content) -> Iterator[Node]:
-    """Themes write a date in two forms, or that of the last edit too, and show only one."""
-    for first, second in pairwise(content.live(page.by_tag["time"])):
-        if first.element.getnext() is not second.element or (first.element.tail or "").strip():
-            continue
-        moment = first.attrs.get("datetime")
-        is_same = first.full_text() == second.full_text()
-        is_same |= (
-            bool(moment)
-            and moment == second.attrs.get("datetime")
-            and first.classes != second.classes
-            and _has_day(second)
-        )
-        if is_same or (
-            "published" in first.classes and second.classes == "updated" and _is_bare(second)
-        ):
-            yield second
-
-
-def _has_day(time: Node) -> bool:
-    return ":" not in time.full_text()
-
-
-def _is_bare(time: Node) -> bool:
-    """Whether nothing sets it off from the date before it, as it would if both were shown."""
-    before = time.element.getprevious()
-    return (
-        before is not None and not before.tail and not re.search("(?i)updat|edit", time.full_text())
-    )
-
-
-def _new_tab_notices(page: Page, content: Content) -> Iterator[Node]:
-    for link in page.by_tag["a"]:
-        if (
-            link.end > link.index
-            and len(link.parts) > 1
-            and not link.dropped
-            and content.spans(link)
-        ):
-            for part in link.children()[-2:]:
-                text = part.parts[0] if len(part.parts) == 1 else part
-                is_short = isinstance(text, str) and len(text) < _LONGEST_NOTICE
-                if (
-                    is_short
-                    and _NEW_TAB.fullmatch(str(text).strip())
-                    and link.full_text() != part.full_text()
-                ):
-                    yield part
-
-
-def _excerpts(blocks: Sequence[Node]) -> Iterator[Node]:
-    """Of two neighbours that are one text at two lengths, the shorter."""
-    long_blocks = [block for block in blocks if block.own_size >= _SHORTEST_EXCERPT]
-    for one, other in pairwise(long_blocks):
-        if one.parent is not other.parent or not one.text.startswith(
-            other.text[:_SHORTEST_CAPTION]
-        ):
-            continue
-        shorter, longer = sorted((other, one), key=lambda block: len(block.text))
-        shared = len(commonprefix((one.text, other.text)))
-        rest = shorter.text[shared:].strip(_ELLIPSIS)
-        is_only_a_link = len(rest) <= shorter.own_links and longer.text.strip(_ELLIPSIS).endswith(
-            rest
-        )
-        is_next = one.element.getnext() is other.element
-        is_plain = not shorter.boxes and not shorter.is_or_has("img")
-        if (
-            is_next
-            and is_plain
-            and is_only_a_link
-            and shared >= _SHORTEST_EXCERPT
-            and _are_two_forms(one, other)
-        ):
-            yield shorter
-
-
-def _drop_second_sections(page: Page, content: Content) -> None:
-    first_with: dict[str, Node] = {}
-    judged: set[tuple[Node, Node]] = set()
-    for block in content.blocks:
-        if block.own_size < _SHORTEST_CAPTION or block.tag in ("td", "th", "pre"):
-            continue
-        first = first_with.setdefault(block.text, block)
-        if first is block or len(judged) >= _MOST_PAIRS:
-            continue
-        one, other = _branches(first, block)
-        if not (one and other) or (one[0], other[0]) in judged:
-            continue
-        judged.add((one[0], other[0]))
+    for one, other in _branches_that_share_text(content.blocks):
         check_deadline()
-        if not any(node.dropped for node in (*one, *other)):
+        if not any(node.dropped for node in (*one, *other, *one[0].ancestors())):
             for node in filter(content.may_drop, _spare_parts(page, one, other)):
                 node.dropped = TWIN
 
 
-def _branches(first: Node, second: Node) -> tuple[list[Node], list[Node]]:
-    """The elements down to each, from below their common ancestor."""
+def _excerpts(blocks: Sequence[Node]) -> Iterator[Node]:
+    """Of two neighbours that are one text at two lengths, the shorter."""
+    paragraphs = [block for block in blocks if block.own_size >= _SHORTEST_PARAGRAPH]
+    for one, other in pairwise(paragraphs):
+        if one.text.startswith(other.text[:_SHORTEST_PARAGRAPH]) and _are_two_forms(one, other):
+            shorter, longer = sorted((other, one), key=lambda block: len(block.text))
+            rest = shorter.text[Prefix.similarity(one.text, other.text) :].strip(_ELLIPSIS)
+            # Both may end in one link, such as "more".
+            is_link = len(rest) <= shorter.own_links and longer.text.strip(_ELLIPSIS).endswith(rest)
+            if is_link and not (shorter.boxes or shorter.is_or_has("img") or longer.dropped):
+                yield shorter
 
-    def down_to(node: Node | None, other: Node) -> list[Node]:
-        path = []
-        while node is not None and not node.contains(other):
-            path.append(node)
-            node = node.parent
-        return path[::-1]
 
-    return down_to(first, second), down_to(second, first)
+def _branches_that_share_text(blocks: Sequence[Node]) -> Iterator[tuple[list[Node], list[Node]]]:
+    """For two blocks of one text, the elements down to each from below their common ancestor."""
+    first_with: dict[int, Node] = {}
+    seen: set[tuple[Node, Node]] = set()
+    for block in blocks:
+        if block.own_size < _SHORTEST_CAPTION or block.tag in _CELLS:
+            continue
+        first = first_with.setdefault(block.fingerprint, block)
+        if first is not block and len(seen) < _MOST_PAIRS:
+            one, other = _path_to(first, apart_from=block), _path_to(block, apart_from=first)
+            if one and other and (one[0], other[0]) not in seen:
+                seen.add((one[0], other[0]))
+                yield one, other
+
+
+def _path_to(node: Node | None, *, apart_from: Node) -> list[Node]:
+    path = []
+    while node is not None and not node.contains(apart_from):
+        path.append(node)
+        node = node.parent
+    return path[::-1]
 
 
 def _spare_parts(page: Page, one: list[Node], other: list[Node]) -> list[Node]:
-    """Of two branches that share a text."""
-    marked_one, marked_other = (next(filter(_is_second_form, path), None) for path in (one, other))
+    marked_one, marked_other = (next(filter(_is_marked, path), None) for path in (one, other))
     if marked_other and not marked_one:
         return _repeated_parts(page, marked_other, one[0])
     if marked_one and not marked_other:
@@ -166,28 +86,31 @@ def _spare_parts(page: Page, one: list[Node], other: list[Node]) -> list[Node]:
 
 
 def _repeated_parts(page: Page, variant: Node, original: Node) -> list[Node]:
-    """All of the variant if it says nothing else. If it says little else, its repeated paragraphs."""
-    said = _squeezed(original.full_text())
+    """All of the variant if it says nothing else; its repeated paragraphs if it says little."""
+    said = " ".join(["", *(box.text for box in page.live_boxes(original) if box.own_size), ""])
     blocks = [box for box in page.live_boxes(variant) if box.own_size]
-    repeated = [block for block in blocks if _squeezed(block.text) in said]
-    if len(repeated) == len(blocks):
-        return (
-            [variant]
-            if len(_pictures(variant)) <= len(_pictures(original))
-            or not _pictures(variant)
-            or _is_overlay(variant)
-            else []
-        )
-    if _size(repeated) < _MOSTLY * _size(blocks):
+    repeated = []
+    for block in blocks:
+        check_deadline()
+        if f" {block.text} " in said:
+            repeated.append(block)
+    if _is_overlay(variant):
+        return [variant] if repeated == blocks and not variant.is_or_has("h1") else []
+    if _size(repeated) < max(_SHORTEST_PARAGRAPH, _MOSTLY * _size(blocks)):
         return []
-    leaves = (block for block in repeated if not block.boxes and block.tag not in ("td", "th"))
-    return [block for block in leaves if block.own_size >= _SHORTEST_EXCERPT]
+    if repeated == blocks and len(_pictures(variant)) <= len(_pictures(original)):
+        return [variant]
+    if not is_hidden_on_desktops(variant.classes):
+        return []
+    leaves = (block for block in repeated if not block.boxes and block.tag in ("p", "li", "div"))
+    return [block for block in leaves if block.own_size >= _SHORTEST_PARAGRAPH]
 
 
-def _is_second_form(node: Node) -> bool:
-    return node.tag not in ("td", "th", "tr", "a") and (
-        _is_overlay(node) or _is_for_phones(node.classes)
-    )
+def _is_marked(node: Node) -> bool:
+    if not node.attrs or not node.is_box or node.tag in (*_CELLS, "tr", "a"):
+        return False
+    is_for_phones = is_hidden_on_desktops(node.classes) or _OF_PHONES.search(node.classes.lower())
+    return bool(is_for_phones) or _is_overlay(node)
 
 
 def _is_overlay(node: Node) -> bool:
@@ -195,16 +118,12 @@ def _is_overlay(node: Node) -> bool:
     return is_dialog or _OVERLAY.search(node.classes.lower()) is not None
 
 
-@lru_cache(maxsize=4096)
-def _is_for_phones(names: str) -> bool:
-    lower = names.lower()
-    is_hidden_there = re.search(r"hid|none|(?<![a-z])not?[_-]", lower) is not None
-    return is_variant(names) or (_FOR_PHONES.search(lower) is not None and not is_hidden_there)
-
-
 def _are_two_forms(one: Node, other: Node) -> bool:
-    """Entries of one kind, such as tabs or cards, may say the same and still both count."""
-    if not (one.tag in _MAY_BE_TWINS and other.tag in _MAY_BE_TWINS) or "role" in one.attrs:
+    """Entries of one kind, such as tabs, cards or cells, may say the same and still both count."""
+    is_next = next(one.element.itersiblings("*"), None) is other.element
+    if not is_next or one.tag not in _MAY_BE_TWINS or other.tag not in _MAY_BE_TWINS:
+        return False
+    if "role" in one.attrs or any(part.tag == "summary" for part in one.children()[:1]):
         return False
     names, other_names = set(one.classes.split()), set(other.classes.split())
     return bool(names - other_names and other_names - names)
@@ -212,10 +131,6 @@ def _are_two_forms(one: Node, other: Node) -> bool:
 
 def _pictures(node: Node) -> set[str]:
     return {source for image in node.element.iter("img") if (source := image.get("src"))}
-
-
-def _squeezed(text: str) -> str:
-    return text.replace(" ", "")
 
 
 def _size(blocks: Sequence[Node]) -> int:

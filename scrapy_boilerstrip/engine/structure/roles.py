@@ -1,9 +1,12 @@
 """Gives plain tags to lists and headings that are made with ARIA roles, and to callouts."""
 
+from itertools import islice
+
 from ..page import HEADINGS, Node
 from .content import Content, has_meaning
 
-_MAY_BE_HEADING = HEADINGS | {"p", "strong", "b", "header"}
+_MAY_BE_HEADING = ("p", "strong", "b")
+_MAY_BE_ITEM = ("div", "span", "p", "a")
 _LISTS = ("ul", "ol")
 _ITEM_REACH = 3  # elements from an item up to its list
 
@@ -13,7 +16,7 @@ def apply_roles(content: Content) -> None:
         role = node.attrs.get("role")
         if role == "heading" and node.tag in _MAY_BE_HEADING:
             _make_heading(node)
-        elif role == "listitem" and node.tag != "li":
+        elif role == "listitem" and node.tag in _MAY_BE_ITEM:
             _make_item(node, content)
     for callout in content.named("callout"):
         _make_callout(callout)
@@ -21,20 +24,22 @@ def apply_roles(content: Content) -> None:
 
 def _make_heading(node: Node) -> None:
     heading = f"h{node.attrs.get('aria-level', '').strip()}"
-    if heading in HEADINGS:
-        node.tag = heading
-    elif node.tag not in HEADINGS:
-        node.tag = "h2"  # ARIA's default
+    node.tag = heading if heading in HEADINGS else "h2"  # ARIA's default
 
 
 def _make_item(item: Node, content: Content) -> None:
-    for outer, _ in zip(item.ancestors(), range(_ITEM_REACH), strict=False):
-        if outer.tag in _LISTS or outer.attrs.get("role") == "list":
-            # Cards with headings are sections: inside a list, no chunk could start at them.
-            if content.spans(outer) and (outer.tag in _LISTS or not outer.is_or_has(*HEADINGS)):
-                _retag(outer, outer.tag if outer.tag in _LISTS else "ul")
-                _retag(item, "li")
+    around = islice(item.ancestors(), _ITEM_REACH)
+    listing = next((n for n in around if n.tag in _LISTS or n.attrs.get("role") == "list"), None)
+    if listing is None or not content.spans(listing):
+        return
+    if listing.tag not in _LISTS:
+        # Cards are sections of the page: inside a list, no chunk could start at their headings.
+        if listing.tag not in _MAY_BE_ITEM or listing.is_or_has("img", *HEADINGS):
             return
+        listing.tag = "ul"
+    if item.tag == "a":
+        item.parts = [item.inline("a", item.parts, href=item.attrs.get("href", ""))]
+    item.tag = "li"
 
 
 def _make_callout(callout: Node) -> None:
@@ -44,10 +49,3 @@ def _make_callout(callout: Node) -> None:
     for title in callout.boxes[:1]:
         if has_meaning(title, "title") and not title.boxes:
             title.tag = "summary"
-
-
-def _retag(node: Node, tag: str) -> None:
-    """A link stays one, inside the new tag."""
-    if node.tag == "a":
-        node.parts = [node.inline("a", node.parts, **node.attrs)]
-    node.tag = tag

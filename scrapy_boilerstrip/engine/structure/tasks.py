@@ -49,7 +49,7 @@ def _mark_by_sign(block: Node) -> None:
     item = block.parent if block.parent and block.parent.boxes[:1] == [block] else block
     item = item if item.tag == "li" else block
     marker = marker_of(block)
-    if marker and not any(sign in block.text[1:] for sign in BOXES):  # else it is a row of choices
+    if marker:
         _mark(item, BOXES[block.text[0]])
         if item.tag == "li":
             take_off(block, marker.length)
