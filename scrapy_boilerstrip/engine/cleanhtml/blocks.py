@@ -58,9 +58,12 @@ class Blocks:
         self.finished.append(block)
 
     def paragraph(self, parts: Pending) -> Parts:
-        self.flush()
+        pieces = self.run.pieces
+        if pieces:
+            self.flush()
         yield from parts
-        self.flush()
+        if pieces:
+            self.flush()
 
     def caption(self, parts: Pending) -> Parts:
         self.flush()
@@ -127,7 +130,7 @@ class Blocks:
             else:
                 self.finished = []
                 listing.items.append((number, self.finished))
-        box = _TASK_BOXES.get(node.attrs.get(TASK, ""), "")
+        box = _TASK_BOXES[node.attrs[TASK]] if TASK in node.attrs else ""
         if self.in_lines:
             self._marker += box
         blocks = self.finished

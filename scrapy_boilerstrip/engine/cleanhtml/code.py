@@ -2,12 +2,19 @@
 
 import re
 from collections.abc import Set
+from functools import lru_cache
 from itertools import islice
 
 from lxml import etree
 
 from ..page import BLOCK_TAGS, Node, element_text
-from .line_numbers import are_line_numbers, counted_lines, is_gutter, may_number_a_line
+from .line_numbers import (
+    are_line_numbers,
+    counted_lines,
+    is_gutter,
+    is_set_apart,
+    may_number_a_line,
+)
 
 _CONTROL_CLASS = re.compile(
     r"copy|clipboard|toolbar|tooltip|sr-only|test-arrow|popup|popper", re.IGNORECASE
@@ -19,8 +26,8 @@ _DIFF_CLASS = re.compile(
 # Markup in a block that means its text cannot simply be joined.
 _NEEDS_WALK = re.compile(
     rb"<(?:br|div|p|li|tr|ins|del|button|svg|script|style|textarea)\b|</code>\s*<code|"
-    rb'class="[^"]*(?:[Ll]ine|ln|gutter|[Cc]opy|clipboard|tool|pop|diff|sr-only|num|arrow|select)|'
-    rb"hidden|display|select|\n(?:<[^>]*>)+ *\d+\W{0,2}<"
+    rb'class="[^"]*(?:[Ll]ine|ln|gutter|[Cc]opy|clipboard|tool|pop|diff|sr-only|num|arrow|select-)|'
+    rb"hidden|display|user-select|\n(?:<[^>]*>)+ *\d+\W{0,2}<"
 )
 _HIDDEN_STYLE = re.compile(r"display\s*:\s*none", re.IGNORECASE)
 _BLOCK_STYLE = re.compile(r"display\s*:\s*(?:block|flex)", re.IGNORECASE)
@@ -31,6 +38,8 @@ WRAPPER_CLASS = re.compile(
     r"codemirror-code|hljs-ln|crayon-pre|view-lines|ace_text-layer|ltx_listing|mermaid)(?:\s|$)",
     re.IGNORECASE,
 )
+_BLANK_LINES = re.compile(r"(?:[ \t]*\n)+")
+_INVISIBLE = re.compile(r"[\x01-\x08\x0b\x0e-\x1f\u200b]")
 _NOT_CODE = frozenset({"button", "svg", "script", "style", "textarea", "template"})
 
 _LANGUAGE_CLASS = re.compile(
@@ -84,7 +93,8 @@ def code_text(block: etree._Element, removed: Set[etree._Element]) -> str:
     else:
         text = element_text(block)
     text = text.replace("\xa0", " ").replace("\r\n", "\n").replace("\r", "\n").rstrip()
-    return re.sub(r"\A(?:[ \t]*\n)+|[\x01-\x08\x0b\x0e-\x1f\u200b]", "", text)
+    blank_lines = _BLANK_LINES.match(text)
+    return _INVISIBLE.sub("", text[blank_lines.end() :] if blank_lines else text)
 
 
 def _walk_lines(block: etree._Element, removed: Set[etree._Element]) -> str:
@@ -180,17 +190,34 @@ def _is_line(element: etree._Element) -> bool:
 
 
 def _is_named_line(element: etree._Element) -> bool:
-    return _LINE_CLASS.search(element.get("class", "")) is not None
+    return _names_line(element.get("class", ""))
+
+
+@lru_cache(maxsize=1024)
+def _names_line(names: str) -> bool:
+    return _LINE_CLASS.search(names) is not None
 
 
 def _is_furniture(element: etree._Element) -> bool:
+    if element.tag in _NOT_CODE:
+        return True
+    if not _may_be_furniture(tuple(element.items())):
+        return False
     is_hidden = "hidden" in element.attrib or _HIDDEN_STYLE.search(element.get("style", ""))
-    if is_hidden or element.tag in _NOT_CODE or is_gutter(element):
+    if is_hidden or is_gutter(element):
         return True
     names = element.get("class", "")
     if element.tag == "code" or "token" in names or not _CONTROL_CLASS.search(names):
         return False
     return "popup" in names or "\n" not in element_text(element).strip()
+
+
+@lru_cache(maxsize=1024)
+def _may_be_furniture(attributes: tuple[tuple[str, str], ...]) -> bool:
+    """A block's many tokens share a few sets of attributes."""
+    attrs = dict(attributes)
+    is_hidden = "hidden" in attrs or _HIDDEN_STYLE.search(attrs.get("style", ""))
+    return bool(is_hidden or is_set_apart(attrs) or _CONTROL_CLASS.search(attrs.get("class", "")))
 
 
 def code_language(block: Node) -> str | None:

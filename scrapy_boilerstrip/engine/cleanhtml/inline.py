@@ -54,7 +54,7 @@ def escape_url(url: str) -> str:
 
 def tidy(run: str) -> str:
     """Collapse whitespace, move it out of the tags' edges, and drop or merge needless tags."""
-    run = " ".join(run.split())
+    run = one_line(run)
     is_plain = run.isprintable()
     if not is_plain:
         if SOFT_SPACE in run:
@@ -73,7 +73,7 @@ def tidy(run: str) -> str:
             break
     if is_plain:
         return run
-    run = " ".join(run.split())
+    run = one_line(run)
     return _BREAKS.sub(BREAK, run).strip(" \0").replace(BREAK, "<br>") if BREAK in run else run
 
 
@@ -121,7 +121,7 @@ class Run:
     def take(self) -> str:
         """The finished run; the next one starts with the same formats."""
         run = "".join(self.pieces)
-        if not run.isascii() and "\n" in run and _HAS_CJK.search(run):
+        if "\n" in run and not run.isascii() and _HAS_CJK.search(run):
             run = _without_cjk_breaks(self.pieces)
         self.pieces.clear()
         if self.formats:

@@ -1,7 +1,7 @@
 """Tells the numbers of a code block's lines from numbers that are part of the code."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import islice
 
 from lxml import etree
@@ -26,19 +26,19 @@ _FIRST_TEXTS = 6  # in which a gutter's first number must be
 
 def is_gutter(element: etree._Element) -> bool:
     """Prism puts `line-numbers` on the code itself, so the text must be numbers too."""
-    if not is_set_apart(element):
+    if not is_set_apart(dict(element.items())):
         return False
     text = element_text(element)
     is_named = _GUTTER_CLASS.search(element.get("class", "")) is not None
     return not text.strip(_AROUND_NUMBERS) and (is_named or any(map(str.isdigit, text)))
 
 
-def is_set_apart(element: etree._Element) -> bool:
-    """Whether its name or its style says that it is not to be copied with the code."""
-    if element.get("aria-hidden") == "true" or element.get("data-nosnippet") is not None:
+def is_set_apart(attrs: Mapping[str, str]) -> bool:
+    """Whether an element's name or style says that it is not to be copied with the code."""
+    if attrs.get("aria-hidden") == "true" or "data-nosnippet" in attrs:
         return True
-    is_unselectable = _UNSELECTABLE.search(element.get("style", "")) is not None
-    return is_unselectable or _GUTTER_CLASS.search(element.get("class", "")) is not None
+    is_unselectable = _UNSELECTABLE.search(attrs.get("style", "")) is not None
+    return is_unselectable or _GUTTER_CLASS.search(attrs.get("class", "")) is not None
 
 
 def counted_lines(element: etree._Element) -> int:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from ..limits import check_deadline
@@ -13,7 +13,7 @@ from .blocks import Blocks, Parts, Pending
 from .footnotes import Footnotes, is_backlink
 from .fragments import anchors_of
 from .inline import BREAK, SOFT_SPACE, escape_attribute, escape_html, escape_url
-from .roles import Role
+from .roles import Role, role_of_class
 
 _FORMATS = {
     **dict.fromkeys(("b", "strong"), "strong"),
@@ -24,7 +24,7 @@ _FORMATS = {
     "sup": "sup",
 }
 _PLAIN = frozenset(
-    "abbr acronym bdi bdo big font ins mark nobr rb rt ruby slot small span time u wbr".split()
+    "abbr acronym bdi bdo big font ins mark nobr rb ruby slot small span time u wbr".split()
 )
 _PARAGRAPHS = frozenset({"div", "p", "section"})
 _BLOCK_STYLE = re.compile(r"display\s*:\s*(?:block|flex|grid|list-item|table)", re.IGNORECASE)
@@ -68,8 +68,10 @@ class _Writer:
                 if isinstance(part, str):
                     if ("\\" in part or "$" in part) and "code" not in formats and self._has_tex:
                         pieces.append(maths.with_formulas(part))
-                    else:
+                    elif "&" in part or "<" in part or ">" in part:
                         pieces.append(escape_html(part))
+                    else:
+                        pieces.append(part)
                 elif part.dropped is not None or part in skipped:
                     pieces.append(" " if part.is_box else SOFT_SPACE)
                 elif (inner := self._open(part)) is not None:
@@ -88,27 +90,32 @@ class _Writer:
     def _open(self, node: Node) -> Parts | None:
         if not node.index % _CHECK_EVERY:
             check_deadline()
-        if node in self._footnotes.notes and node.is_box:
+        if node.is_box and node in self._footnotes.notes:
             return self._note(node)
-        if node.attrs and (special := self._open_by_attributes(node)) is not None:
-            return special
-        if handler := _HANDLERS.get(node.tag):
-            return handler(self, node)
-        if node.tag in _PLAIN:
+        if attrs := node.attrs:
+            role = role_of_class(attrs["class"]) if "class" in attrs else None
+            may_be_special = role is not None or "style" in attrs or "role" in attrs
+            if may_be_special and (special := self._open_by_attributes(node, role)) is not None:
+                return special
+        tag = node.tag
+        if tag in _PLAIN:
             return iter(node.parts)
-        if node.tag in BLOCK_TAGS:
+        if tag in _HANDLERS:
+            return _HANDLERS[tag](self, node)
+        if tag in BLOCK_TAGS:
             if len(node.boxes) == len(node.parts) == 1 and node.boxes[0].tag in _PARAGRAPHS:
                 return iter(node.parts)  # a mere wrapper
             return self._blocks.paragraph(node.parts)
         return iter((SOFT_SPACE, *node.parts, SOFT_SPACE))
 
-    def _open_by_attributes(self, node: Node) -> Parts | None:
+    def _open_by_attributes(self, node: Node, role: Role | None) -> Parts | None:
         attrs = node.attrs
-        role = roles.role_of_class(attrs["class"]) if "class" in attrs else None
         if role is Role.FORMULA and self._add_formula(node):
             return iter(())
         if node.is_box:
-            if (role is Role.CODE or "style" in attrs) and code.is_code_block(node):
+            if (
+                role is Role.CODE or "pre" in attrs.get("style", "").lower()
+            ) and code.is_code_block(node):
                 return self._code_block(node)
             is_aside = role is Role.ADMONITION or attrs.get("role") == "note"
             if is_aside and node.tag in ("div", "aside", "section", "figure"):
@@ -117,7 +124,7 @@ class _Writer:
             return self._title(node.parts)
         if role in (Role.ICON, Role.COPY_CONTROL) and _is_glyph(node, role):
             return iter(SOFT_SPACE)
-        if node.tag == "span" and _BLOCK_STYLE.search(attrs.get("style", "")):
+        if node.tag == "span" and _is_shown_as_block(attrs.get("style", "")):
             return self._blocks.paragraph(node.parts)
         return None
 
@@ -278,6 +285,11 @@ class _Writer:
 
     def _button(self, node: Node) -> Parts:
         return iter(SOFT_SPACE if roles.is_control(node) else (SOFT_SPACE, *node.parts, SOFT_SPACE))
+
+
+@lru_cache(maxsize=4096)
+def _is_shown_as_block(style: str) -> bool:
+    return _BLOCK_STYLE.search(style) is not None
 
 
 def _is_glyph(node: Node, role: Role) -> bool:

@@ -15,9 +15,9 @@ LITTLE_TEXT = 200
 _HIDING_STYLE = re.compile(r"(?<![\w-])(?:display\s*:\s*none|(visibility)\s*:\s*hidden)", re.I)
 # With the prefixes and suffixes that frameworks and CSS modules add, but not `md:sr-only`.
 _FOR_SCREEN_READERS = re.compile(
-    r"(?:^|\s)(?:(?:[\w-]*[_-]|(?:tw|x|nx):)?(?<!not-)(?:sr[_-]?(?:only|text)|visually[_-]?hidden|"
+    r"(?:[\w-]*[_-]|(?:tw|x|nx):)?(?<!not-)(?:sr[_-]?(?:only|text)|visually[_-]?hidden|"
     r"screen[_-]?readers?[_-]?(?:text|only)|a11y[_-]?(?:hidden|only|text))(?:_[\w-]*)?|"
-    r"screen-?reader|u-hidden|element-invisible|assistive-text|(?:a-)?offscreen|show-for-sr)(?:\s|$)",
+    r"screen-?reader|u-hidden|element-invisible|assistive-text|(?:a-)?offscreen|show-for-sr",
     re.IGNORECASE,
 )
 _TOOLTIP = re.compile(r"(?:tooltip|popover)[_-]*(?:text|content|body|inner|bubble)(?:\s|$)", re.I)
@@ -63,7 +63,7 @@ def drop_hidden(page: Page, classes: Classes, keep: Sequence[Node] = ()) -> None
 
 @lru_cache(maxsize=8192)
 def is_for_screen_readers(names: str) -> bool:
-    return _FOR_SCREEN_READERS.search(names) is not None
+    return any(map(_FOR_SCREEN_READERS.fullmatch, names.split()))
 
 
 def main_text_size(page: Page, without: Sequence[str] = _FRAME) -> int:
@@ -81,7 +81,7 @@ def _is_hidden(node: Node) -> bool:
     attrs = node.attrs
     if "hidden" in attrs:
         return attrs["hidden"].lower() != "until-found"
-    if "style" in attrs and (hiding := _HIDING_STYLE.search(attrs["style"])):
+    if "style" in attrs and (hiding := _hiding_in(attrs["style"])):
         marks = f"{attrs.get('class')} {attrs['style']} {' '.join(attrs)}".lower()
         return not (hiding[1] and _ANIMATED.search(marks))
     if attrs.get("aria-hidden") == "true":
@@ -89,6 +89,11 @@ def _is_hidden(node: Node) -> bool:
         names = f"{node.tag} {attrs.get('role')} {attrs.get('class')}".lower()
         return node.is_box and any(word in names for word in ("dialog", "modal", "menu", "drawer"))
     return attrs.get("role") == "tooltip"
+
+
+@lru_cache(maxsize=4096)
+def _hiding_in(style: str) -> re.Match[str] | None:
+    return _HIDING_STYLE.search(style)
 
 
 @lru_cache(maxsize=8192)

@@ -16,7 +16,7 @@ from ..limits import check_deadline
 # One pattern whose every branch starts with a literal, so that plain text is skipped in C.
 _SPECIAL = re.compile(
     r"""
-    <(?:pre>.*?</pre>|code>.*?</code>|a\ href="[^"]*">|/a>)
+    <(?:pre>.*?</pre>|code>.*?</code>|a\ href="[^"]*+">(?:[^<\\`\[\]*_~!&$]*+</a>)?|/a>)
     |<img\ src="(?P<source>[^"]*)"\ alt="(?P<alt>[^"]*)">
     |<span\ class="math\ (?P<kind>\w+)">(?P<tex>[^<]*)</span>
     |<sup\ data-footnote="(?P<reference>[^"]*)">[^<]*</sup>(?P<after>[(:]?)
@@ -62,7 +62,7 @@ def ready_for_markdown(html: str) -> str:
             return _literal(match)
         if found[0] == "<":
             if found[1] == "a" or found == "</a>":
-                in_link = found[1] == "a"
+                in_link = not found.endswith("</a>")
             return found
         check_deadline()
         if found[0] == "_":

@@ -72,7 +72,8 @@ def collect(page: Page, blocks: Sequence[Node]) -> Clues:
     opening.read_around_headline(start.element)
     clues.bylines, clues.dates, clues.lines = opening.bylines, opening.dates, opening.lines
     clues.profiles = opening.profiles
-    if last:
+    is_stated = any('"author"' in s and '"datePublished"' in s for s in clues.json_ld)
+    if not (is_stated or (opening.dates and opening.profiles)):
         closing = Surroundings(holders)
         closing.read_marked(page, start, last[-1])
         closing.read_end([node.element for node in last])

@@ -59,7 +59,10 @@ class Dating:
         shown = _first(self._opening, is_update=False)
         if stated and shown and _corrects(shown, stated[0]):
             return shown.moment
-        closing = _first(self._closing, is_update=False)
+        updates = {_day_of(dated.moment) for dated in self._opening}
+        closing = _first(
+            [d for d in self._closing if _day_of(d.moment) not in updates], is_update=False
+        )
         found = (*stated, in_url, shown and shown.moment, *self._read(self._in_tags(_VAGUE_TAGS)))
         return next(filter(None, found), closing and closing.moment)
 

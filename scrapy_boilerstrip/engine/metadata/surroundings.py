@@ -1,9 +1,10 @@
 """Gathers the short texts at each end of the content, where a byline or a date may stand."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence, Set
+from collections.abc import Collection, Iterable, Iterator, Sequence, Set
 from functools import lru_cache
-from itertools import islice, takewhile
+from itertools import chain, islice, takewhile
+from typing import Any, NamedTuple
 
 from lxml import etree
 
@@ -25,24 +26,46 @@ _ELSEWHERE = re.compile(
     r"comment(?!ary)|kommentar|related|sidebar|widget-area|recent|popular|recommend|trending|"
     r"(?:site|page|main|global)[_-]*footer|(?:post|next|prev)[_-]*nav|more-(?:posts|stor)"
 )
-_STATE = re.compile(r"\S*(?:(?:\b|_)(?:has|with|no|tag|category)[_-]|[:\[])\S*")
+_STATE = re.compile(r"(?:^|[_-])(?:has|with|no|tag|category)[_-]|[:\[]")
+_OF_POST = re.compile("entry|post|article")
+_DIGIT = re.compile(r"\d")
 _PROFILE = re.compile(
     r"/(?:authors?|autor(?:e[ns]?|in|i)?|auteurs?|contributors?|journalists?|redakteure?|by)/[^/]|"
     r"[?&]author="
 )
 _LABEL = re.compile(r"(?:[:：]|\b(?:by|von|par|por|updated|modified|on|am))$", re.I)
-_UNREAD = frozenset("script style svg nav select button noscript template pre".split())
+_UNREAD = frozenset("script style svg nav select button br noscript template pre".split())
 _ENDS_LINE = BLOCK_TAGS | {"script", "style"}
+_TELLING_TAGS = frozenset("a aside footer time relative-time".split())
+_DATE_ATTRIBUTES = ("datetime", "content", "data-date", "title")
 _LEAD_IN_LENGTH = 40
-_PROSE = 150  # characters; a longer block is the text itself
-_FIRST_PARAGRAPHS = 3  # a byline may follow a summary or a caption, but not more text than this
-# In elements, and in levels above the place where the reading starts.
-_BEFORE, _LEVELS_BEFORE = 25, 4
-_RIGHT_AFTER = 40
-_AFTER, _LEVELS_AFTER = 80, 12
-_AFTER_END, _LEVELS_AFTER_END = 40, 6
-_LARGEST_CLUE = 30
+_RAW_LENGTH = 3 * LONGEST  # before its whitespace is collapsed
+_PROSE = 150  # characters; a longer line is the text itself
+_LARGEST_CLUE = 30  # in elements
 _MOST_CLUES = 8
+
+
+class _Reach(NamedTuple):
+    """How far to read. This runs for every page, whether or not its metadata is asked for."""
+
+    elements: int
+    characters: int
+    levels: int = 0  # above the place where the reading starts
+
+
+_BEFORE = _Reach(20, 200, levels=4)
+_RIGHT_AFTER = _Reach(35, 500)
+_AFTER = _Reach(35, 300, levels=12)
+_MARKED = _Reach(15, 500)
+_AFTER_END = _Reach(25, 300, levels=6)
+
+
+class _Kind(NamedTuple):
+    """What an element's class or id says that it is."""
+
+    is_byline: bool = False
+    is_date: bool = False
+    is_elsewhere: bool = False  # about other pages, or by readers
 
 
 class Surroundings:
@@ -53,99 +76,99 @@ class Surroundings:
         self.lines: list[str] = []
         self.profiles: list[str] = []
         self._holders = holders
-        self._paragraphs = 0
-        self._in_last_line: Set[etree._Element] = set()
+        self._in_last_line: Collection[etree._Element] = ()
 
     def read_around_headline(self, headline: etree._Element) -> None:
-        following = self._within(_beside(headline, _LEVELS_AFTER, preceding=False))
-        if headline.tag not in HEADINGS:
-            self._read(headline)
-        self._read_until_prose(islice(following, _RIGHT_AFTER))
-        preceding = self._within(_beside(headline, _LEVELS_BEFORE, preceding=True))
-        for element in islice(preceding, _BEFORE):
-            self._read(element)
-        self._read_until_prose(islice(following, _AFTER - _RIGHT_AFTER))
+        start = () if headline.tag in HEADINGS else (headline,)
+        following = self._read(chain(start, _beside(headline, _AFTER.levels, preceding=False)))
+        has_more = _advance(following, _RIGHT_AFTER)
+        _advance(self._read(_beside(headline, _BEFORE.levels, preceding=True)), _BEFORE)
+        if has_more and not (self.dates and self.bylines):
+            _advance(following, _AFTER)
 
     def read_marked(self, page: Page, first: Node, last: Node) -> None:
         """Amid the content, only elements whose names say that they are a byline or a date."""
         marked = [*page.by_tag["time"]]
-        for names in filter(_is_marked, page.by_class):
+        for names in filter(_is_plainly_marked, page.by_class):
             marked += page.by_class[names]
-        amid = sorted(
-            (n for n in marked if first.index < n.index < last.index), key=lambda n: n.index
-        )
-        for node in amid[:_MOST_CLUES]:
-            if not self.lies_elsewhere(node.element):
-                self._read(node.element)
+        amid = [node for node in marked if first.index < node.index < last.index]
+        amid.sort(key=lambda node: node.index)
+        own = (n.element for n in amid[:_MOST_CLUES] if not self.lies_elsewhere(n.element))
+        _advance(self._read(own), _MARKED)
+
+    def read_end(self, last_blocks: Sequence[etree._Element]) -> None:
+        _advance(self._read(last_blocks), _MARKED)
+        following = _beside(last_blocks[-1], _AFTER_END.levels, preceding=False)
+        _advance(self._read(following, stops_at_heading=True), _AFTER_END)
 
     def lies_elsewhere(self, element: etree._Element) -> bool:
         around = takewhile(lambda outer: outer not in self._holders, element.iterancestors())
-        return any(map(is_elsewhere, around))
+        return any(_kind_of(outer, outer.tag).is_elsewhere for outer in around)
 
-    def read_end(self, last_blocks: Sequence[etree._Element]) -> None:
-        for element in islice(self._within(last_blocks), _AFTER_END):
-            self._read(element)
-        following = self._within(_beside(last_blocks[-1], _LEVELS_AFTER_END, preceding=False))
-        for element in islice(following, _AFTER_END):
-            if element.tag in HEADINGS and not _names_byline_near(element):
-                break  # another part of the page begins
-            self._read(element)
-
-    def _read_until_prose(self, elements: Iterable[etree._Element]) -> None:
-        for element in elements:
-            if self._paragraphs >= _FIRST_PARAGRAPHS:
-                break
-            self._read(element)
-
-    def _within(self, tops: Iterable[etree._Element]) -> Iterator[etree._Element]:
-        """These elements and those in them, without the parts that are about other pages."""
+    def _read(
+        self, tops: Iterable[etree._Element], *, stops_at_heading: bool = False
+    ) -> Iterator[int]:
+        """Reads these elements and those in them. After each, it gives the length of its line."""
         stack = [iter(tops)]
         while stack:
             for element in stack[-1]:
-                if element.tag in _UNREAD or (
-                    is_elsewhere(element) and element not in self._holders
-                ):
+                tag = element.tag
+                if tag in _UNREAD or not isinstance(tag, str):
                     continue
-                yield element
-                if len(element) and len(element.text or "") < _PROSE:
-                    stack.append(element.iterchildren("*"))
+                kind = _kind_of(element, tag)
+                if kind.is_elsewhere and element not in self._holders:
+                    continue
+                if stops_at_heading and tag in HEADINGS and not _names_byline_near(element):
+                    return  # another part of the page begins
+                if kind is not _NOTHING:
+                    self._read_clue(element, kind)
+                length = 0 if element in self._in_last_line else self._read_line(element)
+                yield length
+                if length < _PROSE and len(element):
+                    stack.append(iter(element))
                     break
             else:
                 stack.pop()
 
-    def _read(self, element: etree._Element) -> None:
-        tag = element.tag
-        names_byline, names_date, _ = _kinds(element.get("class") or element.get("id"))
-        if tag == "a" and _is_profile(element) and (name := pieces_of(element)):
-            self.profiles.append(name)
-            names_byline = True
-        if names_byline and len(self.bylines) < _MOST_CLUES and (byline := pieces_of(element)):
-            self.bylines.append(byline)
-        if names_date or tag in ("time", "relative-time"):
-            self._read_date(element)
-        if element not in self._in_last_line and _starts_with_text(element):
-            self._read_line(element)
-
-    def _read_line(self, element: etree._Element) -> None:
-        inner = list(islice(element.iterdescendants("*"), _LARGEST_CLUE))
-        if len(inner) < _LARGEST_CLUE and not any(each.tag in _ENDS_LINE for each in inner):
-            line = _barred(map(str, element.itertext()))
-            self._in_last_line = set(inner)
+    def _read_line(self, element: etree._Element) -> int:
+        text = element.text
+        if not len(element):
+            line = one_line(text[:_RAW_LENGTH])[:LONGEST] if text else ""
+        elif (not text or text.isspace()) and _opens_with_block(element):
+            return 0
         else:
-            line = _barred(_own_runs(element))
+            inner = list(islice(element.iterdescendants(), _LARGEST_CLUE))
+            if len(inner) < _LARGEST_CLUE and _ENDS_LINE.isdisjoint([each.tag for each in inner]):
+                line, self._in_last_line = _barred(element.itertext()), inner
+            else:
+                line = _barred(filter(None, _own_runs(element)))
         if line:
-            self._paragraphs += len(line) > _PROSE
             self.lines.append(line)
+        return len(line)
 
-    def _read_date(self, element: etree._Element) -> None:
-        stated = (element.get(name) for name in ("datetime", "content", "data-date", "title"))
-        values = (next(filter(None, stated), ""), pieces_of(element))
-        text = BAR.join(value for value in values if value)
-        if len(self.dates) < _MOST_CLUES and any(map(str.isdigit, text)):
-            lead_in = (
-                "updated" if _UPDATE.match(element.get("class", "")) else _text_before(element)
-            )
-            self.dates.append(f"{lead_in}{BAR}{text}" if lead_in else text)
+    def _read_clue(self, element: etree._Element, kind: _Kind) -> None:
+        text = pieces_of(element)
+        if text and kind is _PROFILE_LINK:
+            self.profiles.append(text)
+        if text and kind.is_byline and len(self.bylines) < _MOST_CLUES:
+            self.bylines.append(text)
+        if kind.is_date and len(self.dates) < _MOST_CLUES:
+            stated = next(filter(None, map(element.get, _DATE_ATTRIBUTES)), "")
+            text = BAR.join(filter(None, (stated, text)))
+            if _DIGIT.search(text):
+                is_update = _UPDATE.match(element.get("class", ""))
+                lead_in = "updated" if is_update else _text_before(element)
+                self.dates.append(f"{lead_in}{BAR}{text}" if lead_in else text)
+
+
+def _advance(reading: Iterator[int], reach: _Reach) -> bool:
+    """Whether it ended for the number of elements, and so has not come to the text itself."""
+    characters = 0
+    for length in islice(reading, reach.elements):
+        characters += length
+        if characters > reach.characters:
+            return False
+    return True
 
 
 def with_labels(lines: Iterable[str]) -> Iterator[str]:
@@ -157,46 +180,57 @@ def with_labels(lines: Iterable[str]) -> Iterator[str]:
         label = line + BAR if is_label else ""
 
 
-def is_elsewhere(element: etree._Element) -> bool:
-    """Whether it holds comments, teasers or the site's own footer."""
-    if element.tag == "a":
-        has_heading = len(element) > 0 and next(element.iter(*HEADINGS), None) is not None
-        return has_heading and not _is_profile(element)
-    if element.tag == "aside" and not _is_in_article(element):
-        return not _is_marked(element.get("class", ""))
-    if element.tag == "footer" and next(element.iterancestors("article", "main"), None) is None:
-        return not re.search("entry|post|article", element.get("class", ""))
-    return _kinds(element.get("class"))[2] or _kinds(element.get("id"))[2]
+_NOTHING, _APART, _TIME = _Kind(), _Kind(is_elsewhere=True), _Kind(is_date=True)
+_PROFILE_LINK = _Kind(is_byline=True)
+
+
+def _kind_of(element: etree._Element, tag: object) -> _Kind:
+    names = element.get("class")
+    kind = _kind_by_name(names) if names else _NOTHING
+    if kind is _NOTHING and tag != "a" and (name := element.get("id")):
+        kind = _kind_by_name(name)
+    if tag not in _TELLING_TAGS or kind.is_elsewhere:
+        return kind
+    if tag == "a":
+        if "author" in element.get("rel", "") or _PROFILE.search(element.get("href", "")):
+            return _PROFILE_LINK
+        is_teaser = len(element) and next(element.iter(*HEADINGS), None) is not None
+        return _APART if is_teaser else kind
+    if tag in ("aside", "footer"):
+        is_own = kind is not _NOTHING or _OF_POST.search(names or "") or _is_in_article(element)
+        return kind if is_own else _APART
+    return _TIME
 
 
 @lru_cache(maxsize=8192)
-def _kinds(names: str | None) -> tuple[bool, bool, bool]:
-    """Whether these name a byline, a date, and a part that is about something else."""
-    lower = _STATE.sub("", (names or "").lower())
+def _kind_by_name(names: str) -> _Kind:
+    lower = " ".join(name for name in names.lower().split() if not _is_state(name))
     if _ELSEWHERE.search(lower):
-        return False, False, True
-    return bool(_BYLINE.search(lower)), bool(_DATE.search(lower)), False
+        return _APART
+    kind = _Kind(bool(_BYLINE.search(lower)), bool(_DATE.search(lower)))
+    return kind if any(kind) else _NOTHING
 
 
 @lru_cache(maxsize=8192)
-def _is_marked(names: str) -> bool:
-    return any(_kinds(names)[:2])
+def _is_state(name: str) -> bool:
+    """Such as `has-sidebar`, `tag-popular` or `md:comment`."""
+    return _STATE.search(name) is not None
+
+
+@lru_cache(maxsize=16384)
+def _is_plainly_marked(names: str) -> bool:
+    lower = names.lower()
+    return "date" in lower or "author" in lower or "byline" in lower or "submitted" in lower
 
 
 def _names_byline_near(heading: etree._Element) -> bool:
     around = (heading, *islice(heading.iterancestors(), 2))
-    return any(_kinds(element.get("class"))[0] for element in around)
+    return any(_kind_of(element, element.tag).is_byline for element in around)
 
 
-def _is_profile(link: etree._Element) -> bool:
-    return "author" in link.get("rel", "") or _PROFILE.search(link.get("href", "")) is not None
-
-
-def _starts_with_text(element: etree._Element) -> bool:
-    if (element.text or "").strip():
-        return True
-    first = next(iter(element), None)
-    return first is not None and (first.tag not in BLOCK_TAGS or bool((first.tail or "").strip()))
+def _opens_with_block(element: etree._Element) -> bool:
+    first = element[0]
+    return first.tag in BLOCK_TAGS and not (first.tail or "").strip()
 
 
 def _own_runs(element: etree._Element) -> Iterator[str | None]:
@@ -237,13 +271,13 @@ def _is_in_article(element: etree._Element) -> bool:
 def pieces_of(element: etree._Element) -> str:
     """The start of its text, with a bar between its runs. Empty for a large element."""
     if not len(element):
-        return one_line((element.text or "")[: 5 * LONGEST])[:LONGEST]
+        return one_line((element.text or "")[:_RAW_LENGTH])[:LONGEST]
     inner = [each.tag for each in islice(element.iter("*"), _LARGEST_CLUE)]
     if len(inner) == _LARGEST_CLUE or "script" in inner or "style" in inner:
         return ""
-    return _barred(map(str, element.itertext()))
+    return _barred(element.itertext())
 
 
-def _barred(texts: Iterable[str | None]) -> str:
-    pieces = (one_line(text[: 5 * LONGEST]) for text in islice(texts, 2 * _LARGEST_CLUE) if text)
-    return BAR.join(filter(None, pieces))[:LONGEST]
+def _barred(texts: Iterable[Any]) -> str:
+    pieces = filter(None, map(str.strip, islice(texts, 2 * _LARGEST_CLUE)))
+    return one_line(BAR.join(pieces)[:_RAW_LENGTH])[:LONGEST]

@@ -11,7 +11,7 @@ from lxml import etree
 from ..limits import check_deadline
 from .depth import check_depth, too_deep
 from .source import document_roots
-from .tree import BLOCK_TAGS, HEADINGS, Node, Verdict, element_text
+from .tree import BLOCK_TAGS, HEADINGS, Node, Verdict, element_text, one_line
 
 _INLINE, _LINK, _BLOCK, _UNSEEN, _OPAQUE, _OPAQUE_BLOCK, _UNKNOWN = range(7)
 _BLOCK_KINDS = (_BLOCK, _OPAQUE_BLOCK)
@@ -203,9 +203,7 @@ def _make_box(node: Node) -> None:
 
 
 def set_text(block: Node, runs: list[str]) -> None:
-    whole = " ".join(runs)
-    text = " ".join(whole.split())
-    block.text = whole if whole == text else text  # one string in memory, where it is one run
+    block.text = text = one_line(" ".join(runs))
     encoded = text.encode()
     # Halfway between characters and bytes: a CJK character says as much as two Latin ones.
     block.own_size = size = (len(text) + len(encoded)) // 2

@@ -114,7 +114,9 @@ class Node:
 
 
 def one_line(text: str) -> str:
-    return " ".join(text.split())
+    """Most texts need only their ends trimmed, which is far quicker than splitting them."""
+    text = text.strip()
+    return text if text.isprintable() and "  " not in text else " ".join(text.split())
 
 
 def element_text(element: etree._Element) -> str:

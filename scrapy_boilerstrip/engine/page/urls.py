@@ -25,8 +25,8 @@ _LAZY_SOURCES = (
 )
 _SOURCE_SETS = ("data-srcset", "data-lazy-srcset", "srcset")
 _PLACEHOLDER = re.compile(
-    r"(?:^|/)(?:blank|spacer|pixel|clear|transparent|1x1|(?:lazy[_-]?)?placeholder|loading)"
-    r"\.(?:gif|png|svg|jpg)$",
+    r"(?:blank|spacer|pixel|clear|transparent|1x1|(?:lazy[_-]?)?placeholder|loading)"
+    r"\.(?:gif|png|svg|jpg)",
     re.IGNORECASE,
 )
 # A candidate's URL runs to the next space, so it may hold commas.
@@ -82,7 +82,11 @@ def _join(base: str, reference: str) -> str | None:
 def image_url(image: Node, resolver: Resolver) -> str | None:
     for reference in _references(image):
         is_template = "{" in reference or "%7B" in reference  # a script fills in a width
-        usable = reference.strip() and not is_template and not _PLACEHOLDER.search(reference)
+        usable = (
+            reference.strip()
+            and not is_template
+            and not _PLACEHOLDER.fullmatch(reference.rpartition("/")[2])
+        )
         if usable and (url := resolver.resolve(reference)):
             return url
     return None

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 from ..page import Node, Page
-from .generators import TELLING_NAMES, Meaning, names_for
+from .generators import TELLING_NAMES, Meaning, is_telling, names_for
 
 _ITEM_REACH = 3  # boxes from a block up to its list item
 
@@ -25,7 +25,9 @@ class Content:
         return place > 0 and node.index <= self.roots[place - 1].end
 
     def live(self, nodes: Iterable[Node]) -> list[Node]:
-        return [node for node in nodes if not node.dropped and self.spans(node)]
+        start, end = (self.roots[0].index, self.roots[-1].end) if self.roots else (0, -1)
+        found = [node for node in nodes if start <= node.index <= end and not node.dropped]
+        return found if len(self.roots) == 1 else list(filter(self.spans, found))
 
     def may_drop(self, node: Node) -> bool:
         is_protected = any(node.contains(kept) or kept.contains(node) for kept in self._protected)
@@ -56,9 +58,8 @@ class Content:
     def _named(self) -> list[Node]:
         is_unknown = TELLING_NAMES.isdisjoint
         found = {node for node in self.notable if not is_unknown(node.attrs)}
-        for names, nodes in self._page.by_class.items():
-            if not is_unknown(names.split()):
-                found.update(self.live(nodes))
+        for names in filter(is_telling, self._page.by_class):
+            found.update(self.live(self._page.by_class[names]))
         return sorted(found, key=lambda node: node.index)
 
 

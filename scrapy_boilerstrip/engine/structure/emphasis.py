@@ -15,7 +15,7 @@ _NUMBERED = re.compile(r"(?:^|\s)((?:[A-Za-z]{1,2}|font|style|cls_|CharOverride-
 _SMALL_SHEET, _LARGEST_SHEET = 4000, 300_000  # characters
 # A quick look, which only says whether a sheet is worth parsing.
 _MAY_STRESS = re.compile(
-    r"(?:^|[\s,}]|span|td)\.([\w-]{1,40})\s*(?=(?:,[^{}]{0,200})?\{[^}]{0,500}?"
+    r"\.([a-zA-Z][\w-]{0,40}+)\s*+(?=(?:,[^{}]{0,200})?\{[^}]{0,500}?"
     r"(?:weight\s*:\s*(?:bold|[6-9]00)|italic|line-through|align\s*:\s*su))"
 )
 _STYLED = ("span", "font", "td")
@@ -29,7 +29,8 @@ def apply_class_rules(page: Page, content: Content) -> None:
     wanted = {name for sheet in sheets if len(sheet) < _SMALL_SHEET for name in _stressing(sheet)}
     styled: dict[str, list[Node]] = {}
     for names, nodes in page.by_class.items():
-        if _is_numbered(names) or (wanted and not wanted.isdisjoint(names.split())):
+        is_numbered = names[-1:].isdigit() and _is_numbered(names)
+        if is_numbered or (wanted and not wanted.isdisjoint(names.split())):
             leaves = (node for node in content.live(nodes) if not (node.is_box and node.boxes))
             styled[names] = [node for node in leaves if node.tag in _STYLED]
     used = {name for names, nodes in styled.items() if nodes for name in names.split()}
@@ -61,7 +62,8 @@ def _is_numbered(names: str) -> bool:
 
 @lru_cache(maxsize=64)
 def _stressing(sheet: str) -> frozenset[str]:
-    return frozenset(_MAY_STRESS.findall(sheet))
+    may_stress = "font-" in sheet or "-through" in sheet or "vertical-" in sheet
+    return frozenset(_MAY_STRESS.findall(sheet) if may_stress else ())
 
 
 @lru_cache(maxsize=8)

@@ -28,7 +28,7 @@ def _is_gutter_of(element: etree._Element, code: etree._Element) -> bool:
     count = 0 if element.tag in ("p", "td") else counted_lines(element)
     if not count:
         return False
-    if is_set_apart(element):
+    if is_set_apart(dict(element.items())):
         return True
     # A code block of bare numbers may be what its neighbour prints.
     is_code = next(element.iter("pre"), None) is not None

@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import pairwise
 
 from rapidfuzz.distance import Prefix
 
 from ..display.twins import TWIN, is_hidden_on_desktops
+from ..display.visibility import may_affect_display
 from ..limits import check_deadline
 from ..page import Node, Page
 from .content import Content
@@ -15,7 +17,7 @@ _OVERLAY = re.compile(
     r"overlay|modal|popup|fullscreen|enlarged|lightbox(?![\w-]*(?:container|item))"
 )
 # Such a name may as well say how a thing looks on a phone, so it is only a hint.
-_OF_PHONES = re.compile(r"mobile|(?<![a-z])(?:mob|phone|tablet|sp)(?![a-z])")
+_OF_PHONES = re.compile(r"mobile|phone(?<![a-z]phone)|tablet|mob\b|sp\b(?<![a-z]sp)")
 _ELLIPSIS = " .…[]"
 _MAY_BE_TWINS = ("div", "section", "p", "article", "header", "aside", "ul")
 _CELLS = ("td", "th")
@@ -32,8 +34,9 @@ def drop_repeats(page: Page, content: Content) -> None:
         node.dropped = TWIN
     for one, other in _branches_that_share_text(content.blocks):
         check_deadline()
-        if not any(node.dropped for node in (*one, *other, *one[0].ancestors())):
-            for node in filter(content.may_drop, _spare_parts(page, one, other)):
+        spare = _spare_parts(page, one, other)
+        if spare and not any(node.dropped for node in (*one, *other, *one[0].ancestors())):
+            for node in filter(content.may_drop, spare):
                 node.dropped = TWIN
 
 
@@ -74,7 +77,7 @@ def _path_to(node: Node | None, *, apart_from: Node) -> list[Node]:
 
 
 def _spare_parts(page: Page, one: list[Node], other: list[Node]) -> list[Node]:
-    marked_one, marked_other = (next(filter(_is_marked, path), None) for path in (one, other))
+    marked_one, marked_other = _marked_in(one), _marked_in(other)
     if marked_other and not marked_one:
         return _repeated_parts(page, marked_other, one[0])
     if marked_one and not marked_other:
@@ -94,7 +97,7 @@ def _repeated_parts(page: Page, variant: Node, original: Node) -> list[Node]:
         check_deadline()
         if f" {block.text} " in said:
             repeated.append(block)
-    if _is_overlay(variant):
+    if _is_dialog(variant) or _OVERLAY.search(variant.classes.lower()):
         return [variant] if repeated == blocks and not variant.is_or_has("h1") else []
     if _size(repeated) < max(_SHORTEST_PARAGRAPH, _MOSTLY * _size(blocks)):
         return []
@@ -106,16 +109,24 @@ def _repeated_parts(page: Page, variant: Node, original: Node) -> list[Node]:
     return [block for block in leaves if block.own_size >= _SHORTEST_PARAGRAPH]
 
 
-def _is_marked(node: Node) -> bool:
-    if not node.attrs or not node.is_box or node.tag in (*_CELLS, "tr", "a"):
-        return False
-    is_for_phones = is_hidden_on_desktops(node.classes) or _OF_PHONES.search(node.classes.lower())
-    return bool(is_for_phones) or _is_overlay(node)
+def _marked_in(path: list[Node]) -> Node | None:
+    for node in path:
+        is_marked = node.attrs and (_name_second_form(node.classes) or _is_dialog(node))
+        if is_marked and node.is_box and node.tag not in (*_CELLS, "tr", "a"):
+            return node
+    return None
 
 
-def _is_overlay(node: Node) -> bool:
-    is_dialog = "aria-modal" in node.attrs or node.attrs.get("role") == "dialog"
-    return is_dialog or _OVERLAY.search(node.classes.lower()) is not None
+@lru_cache(maxsize=8192)
+def _name_second_form(names: str) -> bool:
+    lower = names.lower()
+    if may_affect_display(names) and is_hidden_on_desktops(names):
+        return True
+    return bool(_OF_PHONES.search(lower) or _OVERLAY.search(lower))
+
+
+def _is_dialog(node: Node) -> bool:
+    return "aria-modal" in node.attrs or node.attrs.get("role") == "dialog"
 
 
 def _are_two_forms(one: Node, other: Node) -> bool:

@@ -8,7 +8,7 @@ from .content import Content, has_meaning
 from .markers import BOXES, marker_of, take_off
 
 _BOX = Verdict("hidden", "it is the box of a task")
-_STATES = ("aria-checked", "data-checked", "data-list", "data-task-state")
+_STATES = frozenset({"aria-checked", "data-checked", "data-list", "data-task-state"})
 _IS_DONE = {"true": True, "checked": True, "done": True}
 _IS_DONE |= {"false": False, "unchecked": False, "todo": False}
 _BOX_REACH = 5  # elements from a box up to its item
@@ -21,9 +21,8 @@ def mark_tasks(page: Page, content: Content) -> None:
         is_done = any(_state(node) or has_meaning(node, "done") for node in (item, *start))
         _mark(item, is_done)
     for item in content.list_items:
-        holder = item.parent or item
-        for node in (item, holder):
-            if node.attrs and (state := _state(node)) is not None:
+        for node in (item, item.parent or item):
+            if not _STATES.isdisjoint(node.attrs) and (state := _state(node)) is not None:
                 _mark(item, state)
     boxes = [*page.by_tag["input"], *(n for n in content.notable if "aria-checked" in n.attrs)]
     for box in content.live(filter(_is_box, boxes)):
@@ -70,7 +69,7 @@ def _is_box(node: Node) -> bool:
 def _state(node: Node) -> bool | None:
     if node.tag == "input":
         return "checked" in node.attrs
-    values = (node.attrs[name].lower() for name in _STATES if name in node.attrs)
+    values = (node.attrs[name].lower() for name in node.attrs if name in _STATES)
     return next((_IS_DONE[value] for value in values if value in _IS_DONE), None)
 
 
