@@ -13,9 +13,11 @@ HIDDEN = Verdict("hidden", "the page does not show it")
 LITTLE_TEXT = 200
 
 _HIDING_STYLE = re.compile(r"(?<![\w-])(?:display\s*:\s*none|(visibility)\s*:\s*hidden)", re.I)
-# With the prefixes and suffixes that frameworks and CSS modules add, but not `md:sr-only`.
+# With the prefixes and suffixes that frameworks and CSS modules add, but not `md:sr-only`,
+# nor `field--label-visually_hidden`, which speaks of a label inside the element.
 _FOR_SCREEN_READERS = re.compile(
-    r"(?:[\w-]*[_-]|(?:tw|x|nx):)?(?<!not-)(?:sr[_-]?(?:only|text)|visually[_-]?hidden|"
+    r"(?:[\w-]*[_-]|(?:tw|x|nx):)?(?<!not-)(?<!has-)(?<!label-)"
+    r"(?:sr[_-]?(?:only|text)|visually[_-]?hidden|"
     r"screen[_-]?readers?[_-]?(?:text|only)|a11y[_-]?(?:hidden|only|text))(?:_[\w-]*)?|"
     r"screen-?reader|u-hidden|element-invisible|assistive-text|(?:a-)?offscreen|show-for-sr",
     re.IGNORECASE,

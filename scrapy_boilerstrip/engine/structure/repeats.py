@@ -10,14 +10,14 @@ from rapidfuzz.distance import Prefix
 from ..display.twins import TWIN, is_hidden_on_desktops
 from ..display.visibility import may_affect_display
 from ..limits import check_deadline
-from ..page import Node, Page
+from ..page import HEADINGS, Node, Page
 from .content import Content
 
 _OVERLAY = re.compile(
     r"overlay|modal|popup|fullscreen|enlarged|lightbox(?![\w-]*(?:container|item))"
 )
 # Such a name may as well say how a thing looks on a phone, so it is only a hint.
-_OF_PHONES = re.compile(r"mobile|phone(?<![a-z]phone)|tablet|mob\b|sp\b(?<![a-z]sp)")
+_OF_PHONES = re.compile(r"(?:(?<![A-Za-z])(?:mobile|phone|tablet|mob|sp)|Mobile|Tablet)(?![a-z])")
 _ELLIPSIS = " .…[]"
 _MAY_BE_TWINS = ("div", "section", "p", "article", "header", "aside", "ul")
 _CELLS = ("td", "th")
@@ -98,7 +98,7 @@ def _repeated_parts(page: Page, variant: Node, original: Node) -> list[Node]:
         if f" {block.text} " in said:
             repeated.append(block)
     if _is_dialog(variant) or _OVERLAY.search(variant.classes.lower()):
-        return [variant] if repeated == blocks and not variant.is_or_has("h1") else []
+        return [variant] if repeated == blocks and not variant.is_or_has(*HEADINGS) else []
     if _size(repeated) < max(_SHORTEST_PARAGRAPH, _MOSTLY * _size(blocks)):
         return []
     if repeated == blocks and len(_pictures(variant)) <= len(_pictures(original)):
@@ -122,7 +122,7 @@ def _name_second_form(names: str) -> bool:
     lower = names.lower()
     if may_affect_display(names) and is_hidden_on_desktops(names):
         return True
-    return bool(_OF_PHONES.search(lower) or _OVERLAY.search(lower))
+    return bool(_OF_PHONES.search(names) or _OVERLAY.search(lower))
 
 
 def _is_dialog(node: Node) -> bool:
