@@ -110,3 +110,17 @@ def test_a_caption_stays_with_the_row_beside_it(rows, size):
     for figure, row in ((caption + table, 100), (table + caption, 99 + rows)):
         parts = texts(f"{OPENING}<figure>{figure}</figure>{OPENING}", size)
         assert f"| {row} m" in next(part for part in parts if "Mooring fees" in part)
+
+
+def test_a_doubtful_end_is_a_better_cut_than_a_gap_between_words():
+    sentences = ["Limes are very rich in vitamin C.", "Sailors were given one on each day at sea."]
+    assert texts(f"<p>{' '.join(sentences)}</p>", 60) == sentences
+
+
+@pytest.mark.parametrize(
+    "caption", ["<table><caption>Mooring fees</caption>", "<p>Table 2: Mooring fees</p><table>"]
+)
+def test_a_caption_after_another_table_stays_with_its_own(caption):
+    rows = "<tr><th>Length<th>Fee<tr><td>4 m<td>160<tr><td>5 m<td>200</table>"
+    parts = texts(f"<table>{rows}{caption}{rows}", 100)
+    assert ["Mooring fees" in part for part in parts] == [False, True]

@@ -63,3 +63,24 @@ def test_a_title_of_many_parts():
     title = " | ".join(f"Berth {n}" for n in range(4000))
     page = article(1).replace("Article 1 - Acme", f"Article 1 | {title}")
     assert convert(page).headline == "Article 1"
+
+
+def test_a_short_text_beside_a_huge_list_is_judged():
+    links = "".join(f'<li><a href="/{n}">Berth {n}</a></li>' for n in range(12_000))
+    text = "<h1>Berths</h1><p>These are let by the year, from the first of May.</p>"
+    page = f"<div>Home</div><div>{text}</div><div><ul>{links}</ul></div><div>{FOOTER}</div>"
+    assert "let by the year" in convert(page).content
+
+
+def test_lines_that_alternate_with_links_are_all_kept():
+    line = (
+        '<p>Line {} of the long poem about the sea, sung at dusk.</p><p><a href="/s">Share</a></p>'
+    )
+    page = f"<article><h1>Sea</h1>{''.join(map(line.format, range(6000)))}</article>"
+    assert convert(page).content.count("long poem") == 6000
+
+
+def test_a_long_name_over_many_columns_is_written_once():
+    header = f"<tr><th colspan=900>{'tide ' * 2000}</tr><tr>{'<th>a' * 901}</tr>"
+    page = f"<table><thead>{header}</thead><tr>{'<td>1' * 901}</table>"
+    assert len(convert(page).content) < 2 * len(page)

@@ -28,12 +28,12 @@ class Basis:
     clues: Clues = field(default_factory=Clues)
     anchors: list[list[str]] = field(default_factory=list)  # of each heading in the clean HTML
     renderer: str | Renderer = "markdownify"
-    captions: Sequence[str] = ()  # the blocks of the clean HTML that are captions
+    captions: Sequence[tuple[str, bool]] = ()  # each as clean HTML, and whether it stands above
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A user's own renderer may not be picklable, so a pickled result forgets it."""
         renderer = self.renderer if isinstance(self.renderer, str) else Basis.renderer
-        return Basis, (self.clues, self.anchors, renderer, self.captions)
+        return Basis, (self.clues, self.anchors, renderer, list(map(tuple, self.captions)))
 
     def __deepcopy__(self, _memo: object) -> Self:
         return self
@@ -117,7 +117,7 @@ class ConvertResult:
         basis = basis_of(self)
         html = self.html or self._html_of_markdown()
         packer = Packer(find_renderer(basis.renderer), size, max_size, overlap)
-        return chunks_of(html, basis.anchors, basis.captions, self.url, packer)
+        return chunks_of(html, basis.anchors, dict(basis.captions), self.url, packer)
 
     @cached_property
     def _metadata(self) -> Metadata:

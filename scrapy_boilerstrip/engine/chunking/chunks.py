@@ -2,8 +2,9 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 from urllib.parse import quote
 
 from ...base.identity import digest, is_route, page_url
@@ -13,7 +14,9 @@ from .pieces import Piece, children
 
 _HEADING = re.compile(r"<h([1-6])>")
 _NOTE = re.compile(r'<p data-footnote="([^"]*)">')
-_FIGURE = re.compile(r'<table>|<pre>|<p>(?:<a [^>]*>)?<img |<p><span class="math display')
+_TABLE_TITLE = re.compile(
+    r"<p>(?:<\w+>)*(?:Tab(?:le|elle|leau|la|ela|\.)|表) ?\d+(?:[.-]\d+)*(?:[.:：<]| [^a-z]).{0,300}"
+)
 _IN_FRAGMENT = "/?:@!$&'*+,;="
 _ID_LENGTH = 24
 _SHORT = 1 / 4  # of a chunk's size
@@ -46,7 +49,11 @@ class _Section:
 
 
 def chunks_of(
-    html: str, anchors: list[list[str]], captions: Sequence[str], url: str | None, packer: Packer
+    html: str,
+    anchors: list[list[str]],
+    captions: Mapping[str, bool],
+    url: str | None,
+    packer: Packer,
 ) -> list[Chunk]:
     """`anchors` has, for each heading of `html`, the fragments that open it on the real page."""
     blocks = list(children(html))
@@ -57,7 +64,7 @@ def chunks_of(
         anchors = []
     repeats: Counter[str] = Counter()
     chunks = []
-    for section in _joined(_sections(_pieces(blocks, set(captions)), anchors), packer):
+    for section in _joined(_sections(_pieces(blocks, captions), anchors), packer):
         path = [heading.text for heading in section.path]
         link = page
         if page is not None and section.anchor and not is_route(page):
@@ -70,21 +77,14 @@ def chunks_of(
     return chunks
 
 
-def _pieces(blocks: list[str], captions: set[str]) -> Iterator[Piece]:
-    """A caption belongs to the table or the picture below it, unless it has one above."""
-    has_figure = False  # one above that has no caption yet
-    is_led = False
-    for block in blocks:
-        is_caption = block in captions
+def _pieces(blocks: list[str], captions: Mapping[str, bool]) -> Iterator[Piece]:
+    """`captions` says of each whether it stands above what it belongs to."""
+    for block, after in pairwise([*blocks, ""]):
+        is_above = captions.get(block)
+        if is_above is None and after.startswith("<table>") and _TABLE_TITLE.fullmatch(block):
+            is_above = True
         is_heading = _HEADING.match(block) is not None
-        yield Piece(
-            block,
-            is_heading=is_heading,
-            leads=is_caption and not has_figure,
-            follows=is_caption and has_figure,
-        )
-        is_figure = not is_caption and _FIGURE.match(block) is not None
-        has_figure, is_led = is_figure and not is_led, is_caption and not has_figure
+        yield Piece(block, is_heading=is_heading, leads=is_above is True, follows=is_above is False)
 
 
 def _sections(pieces: Iterable[Piece], anchors: Sequence[Sequence[str]]) -> list[_Section]:

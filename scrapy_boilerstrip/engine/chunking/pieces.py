@@ -13,7 +13,7 @@ from itertools import pairwise, takewhile
 from operator import is_
 
 from ..cleanhtml.inline import BREAK, escape_html, tidy
-from .sentences import MASK, sentence_ends
+from .sentences import MASK, sentence_ends, word_ends
 
 _TAG = re.compile(r"<(/?)(\w+)([^>]*)>")
 _VOID = ("br", "hr", "img", "input")
@@ -25,14 +25,11 @@ _NOT_A_RUN = re.compile(
 _ENTITY = r"&\w+;"
 _INLINE = re.compile(r'(<span class="math[^>]*>[^<]*</span>|<sup data-f[^>]*>[^<]*</sup>|<[^>]*>)')
 _MARK = re.compile(r"<sup[^>]*>(?:<a [^>]*>)?[^<]{1,8}(?:</a>)?</sup>|</\w+>")
-# The places where a text may be cut, from coarse to fine.
 _LINE_END = re.compile(r"\n")
-_WORD_END = re.compile(r"(?<=\S)\s+|[、，；]")
 _LETTER = re.compile(rf"(?:{_ENTITY}|.)[\u0300-\u036f\ufe0f]?", re.DOTALL)
 # How finely a piece is split: into blocks, items or rows, or at places in its text.
 _ROW, _ITEM, _BLOCK = -3, -2, -1
-LINES, SENTENCES, _WORDS, LETTERS, _FINEST = range(5)
-_CUTS = {LINES: _LINE_END, _WORDS: _WORD_END, LETTERS: _LETTER}
+LINES, SENTENCES, _DOUBTFUL_ENDS, _WORDS, LETTERS, _FINEST = range(6)
 
 
 @dataclass(frozen=True, eq=False)
@@ -187,7 +184,7 @@ def _cut(piece: Piece, fineness: int) -> list[Piece]:
     """Inline tags that a cut falls into become wrappers."""
     if fineness <= _WORDS and "<" in piece.html:
         parts = _cut_outside_tags(piece, fineness)
-        if len(parts) > 1 or fineness == SENTENCES:
+        if len(parts) > 1 or fineness in (SENTENCES, _DOUBTFUL_ENDS):
             return parts
     if "<" in piece.html:
         return _inside_tags(piece)
@@ -195,10 +192,13 @@ def _cut(piece: Piece, fineness: int) -> list[Piece]:
 
 
 def _ends(html: str, fineness: int) -> list[int]:
-    if fineness != SENTENCES:
-        return [match.end() for match in _CUTS[fineness].finditer(html)]
+    if fineness in (LINES, LETTERS):
+        return [m.end() for m in (_LINE_END if fineness == LINES else _LETTER).finditer(html)]
+    if fineness == _WORDS:
+        return list(word_ends(html))
     # A sentence's stop may be inside a link, or have a note's mark after it.
-    return list(sentence_ends(_MARK.sub(lambda mark: MASK * len(mark[0]), html)))
+    text = _MARK.sub(lambda mark: MASK * len(mark[0]), html)
+    return list(sentence_ends(text, also_doubtful=fineness == _DOUBTFUL_ENDS))
 
 
 def _cut_outside_tags(piece: Piece, fineness: int) -> list[Piece]:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from ..page import TASK, Node
 from .headers import arranged
@@ -21,6 +21,11 @@ _TASK_BOXES = {"done": '<input type="checkbox" checked> ', "open": '<input type=
 _DIGITS = 9  # the most that Markdown allows in an item's number
 
 
+class Caption(NamedTuple):
+    block: str
+    is_above: bool  # or below its table, picture or formula
+
+
 @dataclass
 class _List:
     number: int | None
@@ -36,7 +41,7 @@ class Blocks:
         self.finished: list[str] = []
         self.wrapper = "p"
         self.headings: list[Node] = []  # the source of each heading that was written
-        self.captions: list[str] = []  # the blocks that are those of a table or a figure
+        self.captions: list[Caption] = []
         self._heading: Node | None = None
         self.in_lines = False
         self._list: _List | None = None
@@ -65,11 +70,11 @@ class Blocks:
         if pieces:
             self.flush()
 
-    def caption(self, parts: Pending) -> Parts:
+    def caption(self, parts: Pending, *, is_above: bool) -> Parts:
         self.flush()
         start = len(self.finished)
         yield from self.paragraph(parts)
-        self.captions += self.finished[start:]
+        self.captions += (Caption(block, is_above) for block in self.finished[start:])
 
     def heading(self, node: Node) -> Parts:
         self.flush()
@@ -137,11 +142,13 @@ class Blocks:
         yield from node.parts
         self.flush()
         is_in_list = listing is not None and not self.in_lines
-        if box and is_in_list and blocks and blocks[0].startswith("<p>"):
-            blocks[0] = f"<p>{box}{blocks[0].removeprefix('<p>')}"
+        if box and is_in_list and blocks:
+            if not blocks[0].startswith("<p>"):
+                blocks.insert(0, "<p></p>")
+            blocks[0] = f"<p>{box}{blocks[0].removeprefix('<p>')}".replace("> </p>", "></p>")
 
     def table(self, grid: Grid) -> Parts:
-        yield from self.caption(grid.loose)
+        yield from self.caption(grid.loose, is_above=True)
         rows = []
         for cells in grid.rows:
             row = {}
@@ -154,7 +161,7 @@ class Blocks:
         title, header, rows, columns = arranged(rows, grid.spans, grid.header_rows)
         if title:
             self.add(f"<p>{title}</p>")
-            self.captions.append(self.finished[-1])
+            self.captions.append(Caption(self.finished[-1], is_above=True))
         if len(columns) == 1 and not header:
             self.finished += (f"<p>{row[columns[0]]}</p>" for row in rows)
         elif columns:

@@ -55,6 +55,7 @@ _BARE_LANGUAGES = frozenset(
 )
 # Highlighters name the language as far out as div > div > table > tbody > tr > td > div > pre.
 _LANGUAGE_REACH = 7
+_WRAPPER_REACH = 3
 _CAPTION = 80  # characters that a wrapper may have beside the code and its line numbers
 _FIRST_LINES = 8  # elements that are looked at for a line
 _MOST_SIBLINGS = 200
@@ -64,7 +65,12 @@ def is_code_block(node: Node) -> bool:
     """For an element other than <pre>."""
     style = node.attrs.get("style", "")
     if _PREFORMATTED_STYLE.search(style) and "\n" in element_text(node.element).strip():
-        return node.tag == "code" or "mono" in style or "code" in node.classes
+        return (
+            node.tag == "code"
+            or "mono" in style
+            or "code" in node.classes
+            or _is_in_code_wrapper(node)
+        )
     if not WRAPPER_CLASS.search(node.classes) and node.tag != "code":
         return False
     if node.tag == "code":
@@ -75,6 +81,10 @@ def is_code_block(node: Node) -> bool:
         return True
     inner = islice(node.element.iterdescendants("div", "td"), _FIRST_LINES)
     return any(map(_is_named_line, inner))
+
+
+def _is_in_code_wrapper(node: Node) -> bool:
+    return any("code-block" in outer.classes for outer in islice(node.ancestors(), _WRAPPER_REACH))
 
 
 def _is_block_of_its_own(code: Node) -> bool:
@@ -162,6 +172,8 @@ def _without_numbers(pieces: list[str], places: list[int]) -> str:
 def _is_list_of_numbers(element: etree._Element, block: etree._Element) -> bool:
     """All the line numbers in one element, before or after a `<code>` with as many lines."""
     if len(element) < 2 or element.getparent() is not block or element.tag == "code":
+        return False
+    if element.getprevious() is not None and element.getnext() is not None:
         return False
     code = block.find("code")
     count = 0 if code is None else counted_lines(element)

@@ -10,6 +10,8 @@ from ..page import Node, Page
 _REFERENCE = re.compile(r"noteref|footnote-?(?:ref|anchor)|^footnote$", re.IGNORECASE)
 _BACKLINK = re.compile(r"backlink|back-?ref|footnote-back|reversefootnote", re.IGNORECASE)
 _LABEL = re.compile(r"\[?\(?(\w{1,4}|[*†‡])\)?\]?")
+_COUNTER = re.compile(r"\d+|[ivx]+|[*†‡]")
+_MOST_PARAGRAPHS = 5
 _NOTE_TAGS = frozenset({"li", "aside", "div", "p", "dd"})
 # A note is written on one line, which suits a remark but not a section.
 _LARGEST_NOTE = 200
@@ -31,7 +33,9 @@ class Footnotes:
         is_target = "id" in link.attrs or "name" in link.attrs
         may_refer = is_raised or is_target or _REFERENCE.search(marks)
         text = _LABEL.fullmatch(link.full_text()) if may_refer else None
-        note = self._linking_back(link) if text and is_target else None
+        note = (
+            self._linking_back(link) if text and is_target and _COUNTER.fullmatch(text[1]) else None
+        )
         if text and note is None and (is_raised or _REFERENCE.search(marks)):
             note = self._page.by_id.get(unquote(link.attrs["href"][1:]))
         if text is None or note is None:
@@ -63,7 +67,9 @@ class Footnotes:
             return None
         block = next(outer for outer in target.ancestors() if outer.is_box)
         is_at_start = block.text.startswith(target.full_text()) and not block.boxes
-        return block if is_at_start and len(block.text) > len(target.full_text()) else None
+        if not is_at_start or len(block.text) <= len(target.full_text()):
+            return None
+        return block.parent if block.parent and _wraps_one_note(block.parent, block) else block
 
     @cached_property
     def _anchors(self) -> dict[str, Node]:
@@ -82,6 +88,14 @@ class Footnotes:
         if any(node.dropped or node.tag in ("td", "th") for node in (note, *note.ancestors())):
             return False
         return any(root.contains(note) for root in self._roots) and bool(note.full_text())
+
+
+def _wraps_one_note(box: Node, first: Node) -> bool:
+    if box.tag != "div" or "id" not in box.attrs or box.own_size:
+        return False
+    is_small = box.boxes[0] is first and len(box.boxes) <= _MOST_PARAGRAPHS
+    links = (link.get("href", "") for link in box.element.iter("a"))
+    return is_small and sum(href.startswith("#") for href in links) == 1
 
 
 def is_backlink(node: Node, label: str) -> bool:

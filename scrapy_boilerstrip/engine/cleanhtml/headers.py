@@ -19,6 +19,8 @@ _CURRENCY = re.compile(r"\(?(?:[A-Z]{0,2}[$€£¥₹])\(?")
 _CLOSING = re.compile(r"\)?%?\)?")
 _AMOUNT = re.compile(r"[$€£¥₹(−–—\s-]*(?:\d[\d,. ]*|[–—-])[)%]*")
 _YEAR = re.compile(r"(?:19|20)\d\d")
+_WIDEST_FIGURE = 4  # in columns
+_MOST_REPEATED = 4000  # characters, by which a name over many columns may lengthen the header
 _LONGEST_SIGN = 40  # with its tags
 MOST_HEADER_ROWS = 4
 
@@ -67,6 +69,9 @@ def _join_signs(rows: list[Row], spans: Spans) -> bool:
         for column, text in row.items()
         if (number, column) not in spans and not _is_sign(text)
     }
+    currencies = {without_tags(rows[n][column]) for n, column in signs}
+    if len({text.strip("(") for text in currencies if _CURRENCY.fullmatch(text)}) > 1:
+        return False  # a table of currencies
     joined = [_join_sign(rows[n], spans, n, column) for n, column in signs if column not in own]
     return any(joined)
 
@@ -83,7 +88,10 @@ def _join_sign(row: Row, spans: Spans, number: int, column: int) -> bool:
         left, right = column, column + 1 if column + 1 in row else column + 2
         amount = row.get(right)
     else:
-        left, right = max((other for other in row if other < column), default=-1), column
+        left, right = (
+            next((column - n for n in range(1, _WIDEST_FIGURE + 1) if column - n in row), -1),
+            column,
+        )
         amount = row.get(left)
     if amount is None or not _AMOUNT.fullmatch(without_tags(amount)):
         return False
@@ -144,6 +152,11 @@ def _is_bold(html: str) -> bool:
 
 def _names_columns(row: Row) -> bool:
     texts = [without_tags(html) for column, html in row.items() if column]
+    # A row with a name of its own holds values, such as "Free" or "n/a".
+    name = without_tags(row.get(0, "("))
+    is_unnamed = name.startswith("(") or all(map(_is_bold, row.values()))
+    if not is_unnamed and not any(_YEAR.fullmatch(text) for text in texts):
+        return False
     return bool(texts) and all(_YEAR.fullmatch(t) or not _AMOUNT.fullmatch(t) for t in texts)
 
 
@@ -159,6 +172,7 @@ def _joined_header(rows: list[Row], spans: Spans, top: list[int], columns: list[
     for number in top:
         for start, text in rows[number].items():
             stop = spans.get((number, start), start + 1)
-            for column in columns[bisect_left(columns, start) : bisect_left(columns, stop)]:
+            below = columns[bisect_left(columns, start) : bisect_left(columns, stop)]
+            for column in below if len(below) * len(text) <= _MOST_REPEATED else below[:1]:
                 names.setdefault(column, []).append(text)
     return {column: " ".join(texts) for column, texts in names.items()}

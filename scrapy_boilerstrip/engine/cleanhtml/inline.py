@@ -91,7 +91,13 @@ def _space_if_glued(match: re.Match[str]) -> str:
 def _without_cjk_breaks(pieces: list[str]) -> str:
     """A line break that stands alone between two elements may still set them apart."""
     run = "".join(" " if piece.isspace() else piece for piece in pieces)
-    return _CJK_BREAK.sub(r"\1\2", run)
+    return _CJK_BREAK.sub(_joined_if_cjk, run)
+
+
+def _joined_if_cjk(match: re.Match[str]) -> str:
+    """Other scripts have these quotation marks too."""
+    sides = match[1][0] + match.string[match.end()]
+    return match[1] + match[2] if _HAS_CJK.search(sides) else match[0]
 
 
 class Run:

@@ -38,6 +38,7 @@ _CLASS_ROLES = {
 _MAY_HAVE_ROLE = re.compile(
     r"[\s_-](?:katex|mwe|math|arithm|mjx|formula|latex|tex\b|admon|callout|alert|custom-b|aside|"
     r"note|tip|warning|caution|important|fragment|highlight|syntax|code|cm-|hljs|crayon|view-l|ace_|merm|"
+    r"listing|"
     r"material|icon|fa[srb]?\b|glyph|octicon|copy|clip)"
 )
 _PERMALINK_MARKS = "¶#§🔗⚓◆∞\u200b\ufe0e\ufe0f "

@@ -60,37 +60,59 @@ def gutter_cells(table: Node) -> list[Node]:
     cells = [cell for row in _rows_of(table, most=2)[0][:1] for cell in row]
     if len(cells) != 2 or not _may_be_gutter(cells[0]):
         return []
-    if not cells[1].is_or_has("pre", "code"):
-        return []
-    is_counted = counted_lines(cells[0].element) > 1
-    return cells[:1] if is_counted or is_gutter(cells[0].element) else []
+    numbers, code = cells
+    if is_gutter(numbers.element):
+        holds_code = code.is_or_has("pre", "code") or bool(_NAMES_CODE.search(code.classes))
+        return [numbers] if holds_code else []
+    is_from_one = numbers.full_text().startswith("1 ")
+    holds_code = code.is_or_has("pre") or (is_from_one and code.is_or_has("code"))
+    return [numbers] if holds_code and counted_lines(numbers.element) > 1 else []
 
 
 def numbered_lines(table: Node) -> list[Node]:
     """The cells with code, if the table has a row for each line with its number before it."""
     around = " ".join(node.classes for node in (table, *islice(table.ancestors(), _CODE_REACH)))
-    if not _NAMES_CODE.search(around) and not table.is_or_has("pre"):
+    line_tags = ("pre", "code") if _NAMES_CODE.search(around) else ("pre",)
+    if not table.is_or_has(*line_tags) or table.is_or_has("th", "img"):
         return []
     rows, loose = _rows_of(table)
-    if loose or len(rows) < 2 or any(len(row) != 2 or row[1].tag == "th" for row in rows):
+    if loose or len(rows) < 2 or any(len(row) != 2 for row in rows):
         return []
-    numbers, lines = [[row[n] for row in rows] for n in (0, 1)]
-    is_code = _NAMES_CODE.search(around) or all(line.is_or_has("pre") for line in lines)
-    is_numbered = counts_up([element_text(cell.element) for cell in numbers])
-    are_lines = not any("\n" in element_text(line.element).strip() for line in lines)
-    return lines if is_code and is_numbered and are_lines else []
+    numbers = [element_text(number.element) for number, _ in rows]
+    lines = [line for _, line in rows]
+    texts = [element_text(line.element).strip("\n") for line in lines]
+    if not counts_up(numbers) or any("\n" in text for text in texts):
+        return []
+    # A list of error codes counts up too, but seldom from 1, and has no indentation.
+    is_listing = numbers[0].strip() == "1" or any(text[:2].isspace() for text in texts)
+    return lines if is_listing and all(_is_all_in(line, line_tags) for line in lines) else []
+
+
+def _is_all_in(cell: Node, tags: tuple[str, ...]) -> bool:
+    inner = next(cell.element.iter(*tags), None)
+    return element_text(cell.element).strip() == (
+        "" if inner is None else element_text(inner).strip()
+    )
 
 
 def equation_rows(table: Node) -> list[list[Node]]:
     """The filled cells of each row, if the table only sets formulas beside their numbers."""
     is_named = _NAMES_EQUATION.search(table.classes) is not None
-    if not (is_named or table.is_or_has("math")) or table.is_or_has("th"):
+    if not (is_named or table.is_or_has("math")) or table.is_or_has("th", "img"):
         return []
     rows, loose = _rows_of(table)
     rows = [[cell for cell in row if element_text(cell.element).strip()] for row in rows]
-    words = [cell for row in rows for cell in row if formula_of(cell) is None]
-    are_numbers = bool(words) and all(_EQUATION_NUMBER.fullmatch(c.full_text()) for c in words)
-    return rows if not loose and (are_numbers or (is_named and table.is_or_has("math"))) else []
+    formulas = numbers = 0
+    for row in rows:
+        words = [cell for cell in row if formula_of(cell) is None]
+        is_numbered = len(words) == 1 and _EQUATION_NUMBER.fullmatch(words[0].full_text())
+        is_remark = is_named and len(row) == 1
+        is_aligned = len(row) - len(words) > 1
+        if (words and not (is_numbered or is_remark)) or (is_aligned and not is_named):
+            return []
+        formulas += len(row) - len(words)
+        numbers += bool(is_numbered)
+    return rows if formulas and not loose and (is_named or numbers) else []
 
 
 def formula_of(cell: Node) -> Formula | None:

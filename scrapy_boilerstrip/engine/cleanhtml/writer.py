@@ -9,7 +9,7 @@ from ..limits import check_deadline
 from ..page import BLOCK_TAGS, HEADINGS, SIDENOTE, Node, Page
 from ..page.urls import image_url
 from . import code, maths, roles, tables
-from .blocks import Blocks, Parts, Pending
+from .blocks import Blocks, Caption, Parts, Pending
 from .footnotes import Footnotes, is_backlink
 from .fragments import anchors_of
 from .inline import BREAK, SOFT_SPACE, escape_attribute, escape_html, escape_url
@@ -37,7 +37,7 @@ _LARGEST_GLYPH = 6  # in elements
 class CleanHtml(NamedTuple):
     html: str
     anchors: list[list[str]]  # for each heading, the fragments that lead to it on the page
-    captions: list[str]
+    captions: list[Caption]
 
 
 def clean_html(page: Page, roots: Sequence[Node], *, links: bool, images: bool) -> CleanHtml:
@@ -249,7 +249,11 @@ class _Writer:
                 self._write_formula(maths.Formula(tex, display=True))
             for cell, formula in zip(cells, formulas, strict=True):
                 if formula is None:
-                    yield from self._blocks.caption(cell.parts)
+                    yield from self._blocks.caption(cell.parts, is_above=False)
+
+    def _caption(self, node: Node) -> Parts:
+        is_first = next(node.element.itersiblings("*", preceding=True), None) is None
+        return self._blocks.caption(node.parts, is_above=is_first or node.tag == "caption")
 
     def _cell(self, node: Node) -> Parts:
         """Of a layout table, or of one in a cell: there a row is a line."""
@@ -310,9 +314,7 @@ _HANDLERS: dict[str, Callable[[_Writer, Node], Parts | None]] = {
     **dict.fromkeys(("ul", "ol", "menu", "dir"), _Writer._list),
     **dict.fromkeys(("td", "th"), _Writer._cell),
     **dict.fromkeys(("dt", "summary", "legend"), _Writer._term),
-    **dict.fromkeys(
-        ("caption", "figcaption"), lambda writer, node: writer._blocks.caption(node.parts)
-    ),
+    **dict.fromkeys(("caption", "figcaption"), _Writer._caption),
     "a": _Writer._link,
     "blockquote": lambda writer, node: writer._blocks.quote(node),
     "br": _Writer._break,

@@ -16,7 +16,7 @@ class Boxes:
     """A row for each box with text in or under it, in document order. Row 0 is the document."""
 
     def __init__(self, page: Page) -> None:
-        live, self.gaps = thinned(page, page.live_boxes())
+        live, self.thinned_groups = thinned(page, page.live_boxes())
         start = np.array([box.index for box in live])
         end = np.array([box.end for box in live])
         own_size = np.array([box.own_size for box in live])

@@ -54,7 +54,7 @@ class Choice:
     protected: Sequence[Node] = ()  # the matches of `css_selectors_to_keep`
 
     def kept_blocks(self, page: Page) -> list[Node]:
-        if self.boxes is not None and self.is_kept is not None and not self.boxes.gaps:
+        if self.boxes is not None and self.is_kept is not None and not self.boxes.thinned_groups:
             blocks = compress(self.boxes.block_nodes, self.is_kept.tolist())
             return [block for block in blocks if not block.dropped]
         boxes = (box for root in self.roots if root.is_box for box in page.live_boxes(root))

@@ -22,10 +22,10 @@ def drop_regions(boxes: Boxes, is_kept: Array, verdict: Callable[[Node], Verdict
         boxes.nodes[row].dropped = verdict(boxes.nodes[row])
     for row in boxes.blocks[~is_kept & has_kept[boxes.blocks]].tolist():
         _drop_own_text(boxes.nodes[row], verdict(boxes.nodes[row]))
-    for before, passed, after in boxes.gaps:
-        if before.dropped and after.dropped:
+    for judged, passed in boxes.thinned_groups:
+        if all(box.dropped for box in judged):
             for box in passed:
-                box.dropped = before.dropped
+                box.dropped = judged[0].dropped
 
 
 def content_roots(page: Page, boxes: Boxes, is_kept: Array) -> list[Node]:
@@ -39,7 +39,7 @@ def content_roots(page: Page, boxes: Boxes, is_kept: Array) -> list[Node]:
     rows = boxes.blocks[is_kept]
     start, end = int(boxes.start[rows[0]]), int(boxes.end[rows].max())
     holders = [boxes.nodes[row] for row in (kept > 0).nonzero()[0].tolist()]
-    with_text = {*boxes.nodes, *(box for gap in boxes.gaps for box in gap.boxes)}
+    with_text = {*boxes.nodes, *(box for group in boxes.thinned_groups for box in group.passed)}
     for holder in holders:
         if holder.boxes and root.contains(holder):
             for box in holder.boxes:

@@ -38,8 +38,11 @@ def author_of(clues: Clues, data: Structured, site_name: str) -> str | None:
         found += closing.named(clues.closing_bylines)
     names = [name for name in found if name and not _PLACEHOLDER.fullmatch(name)]
     # The site's or its publisher's name often stands in for a missing one.
-    site, publishers = letters(site_name), data.organisations(data.article.get("publisher"))
-    others = (n for n in names if n not in publishers and not (site and site in letters(n)))
+    publishers = data.organisations(data.article.get("publisher"))
+    names_site = re.compile(rf"(?<!\w){re.escape(site_name[:_LONGEST_NAME])}(?!\w)", re.IGNORECASE)
+    of_site = (n for n in names if letters(n) == letters(site_name) or names_site.search(n))
+    stand_ins = {*publishers, *(of_site if site_name else ())}
+    others = (name for name in names if name not in stand_ins)
     return next(others, None) or next(iter(names), None)
 
 

@@ -15,7 +15,7 @@ _WRITTEN = (
 )
 _LABEL = (
     r"auth?or(?:s|in|en|innen|a|es?|\(s\))?|auteure?s?|verfasser(?:in)?|redakteur(?:in)?|автор|"
-    r"текст|作者|著者|记者|text[eo]?(?: (?:&|und|and|et) \w+)?|words|tekst"
+    r"текст|作者|著者|记者|文|text[eo]?(?: (?:&|und|and|et) \w+)?|words|tekst"
 )
 _LEAD_IN = re.compile(
     r"(?:^|[|·•,–—/] |(?<=\d) |(?<=Uhr) |(?<= was) |(?<= wurde) )"
@@ -33,10 +33,12 @@ _WEEKDAY = r"(?:mon|tues|wednes|thurs|fri|satur|sun)day|\w+(?:tag|woch)(?=,|$)"
 _MONTH = r"(?:jan|feb|m[aä]r|apr|ma[yi]|jun|jul|aug|sep|o[ck]t|nov|de[cz])[a-z]*\.?"
 # "Le", "El" and "Am" are parts of names, so these words end a name only in lower case.
 _END_OF_NAME = re.compile(
-    r"\s*[|·•(—–»©]|\s[-/]\s|,? (?:on|in|at|am|vom|um|für|for|from)\b|"
+    r"\s*[|·•(—–»©;]|\s[-/]\s|,? (?:on|in|at|am|vom|um|für|for|from)\b|"
     r",? (?:le|el|il|op|em)(?= \d| \w+,|$)|"
-    rf"(?i:,? (?:updated|published|posted|last updated|veröffentlicht|aktualisiert|(?:ph|f)otos?:)|"
-    rf"(?:^|,? )(?:{_WEEKDAY})|(?:^|,? ){_MONTH} \d)|(?:^|,?\s)\d+\b|"
+    rf"(?i:,? (?:updated|published|posted|last updated|veröffentlicht|aktualisiert|publié|"
+    r"publicado|기자|(?:ph|f)otos?:)|"
+    rf"(?:^|,? )(?:{_WEEKDAY})|(?:^|,? ){_MONTH} \d\d?+(?!\.? [a-z]{{3}}))|"
+    r"(?:^|,?\s)\d++(?![a-zA-Z_])|"
     r", (?!and |und |et |van |von |de )[a-zäöü]{2,} "
 )
 _NO_NAME = re.compile(
@@ -48,6 +50,15 @@ _NO_NAME = re.compile(
     re.IGNORECASE,
 )
 _YEAR = re.compile(r"\b20\d\d\b")
+_BETWEEN_NAMES = re.compile(r",? (?:and|und|et|y|e|&) |, ")
+_JOB = re.compile(
+    r"\b(?:reporter|editor|writer|correspondent|contributor|staff|director|manager|founder|ceo|"
+    r"president|professor|senior|chief|head|redakt\w+|korrespondent\w*)\b",
+    re.IGNORECASE,
+)
+_PARTICLES = frozenset(
+    "van von der den de del della di da do dos du la le el al ten ter zu bin".split()
+)
 _NAME_LENGTHS = range(2, 150)
 _LONGEST_PIECE = 100
 _MOST_WORDS = 20
@@ -103,7 +114,7 @@ def without_lead_in(name: str) -> str:
 def _with_co_authors(first: str, pieces: Sequence[str], profiles: Collection[str]) -> str:
     """`first` is the name in the first of the pieces."""
     names, is_joined = [first], False
-    if not pieces[0].strip(" ,").endswith(first):
+    if not pieces[0].strip(" ,").endswith(first.rpartition(", ")[2]):
         return first
     for piece in pieces[1:]:
         if _JOINER.fullmatch(piece):
@@ -122,10 +133,23 @@ def _name_in(text: str) -> str | None:
     name = _END_OF_NAME.split(text, maxsplit=1)[0].strip(" ,:;")
     words = [word for word in name.split() if not _JOINER.fullmatch(word)]
     is_sentence = len(words) > _MOST_WORDS or sum(map(str.islower, words)) > _MOST_PARTICLES
-    is_name = len(name) in _NAME_LENGTHS and any(map(str.isalpha, name))
-    return name if is_name and not (is_sentence or _NO_NAME.search(name)) else None
+    is_name = words and len(name) in _NAME_LENGTHS and any(map(str.isalpha, name))
+    return _as_list(name) if is_name and not (is_sentence or _NO_NAME.search(name)) else None
+
+
+def _as_list(names: str) -> str:
+    """With commas between the names, and without the jobs, degrees and places that follow them."""
+    first, *others = _BETWEEN_NAMES.split(names)
+    if " " not in first:
+        return names  # "Roos, Ida", or "Smith and Sons"
+    is_one_firm = any(" " not in other for other in others) and "," not in names
+    people = [other for other in others if " " in other and not _JOB.search(other)]
+    return names if is_one_firm else ", ".join((first, *people))
 
 
 def _is_capitalised(name: str) -> bool:
-    words = name.split()
-    return not words[0][0].islower() and not words[-1][0].islower()
+    first, *others = name.split()
+    is_phrase = any(
+        w.islower() and w not in _PARTICLES and not _JOINER.fullmatch(w) for w in others
+    )
+    return not first[0].islower() and not is_phrase

@@ -64,7 +64,7 @@ def collect(page: Page, blocks: Sequence[Node]) -> Clues:
     start = next(iter((*headings, *first)), None)
     if start is None:
         return clues
-    content = [node.element for node in (start, *first[-1:], *last[-1:])]
+    content = (start.element, max(first or [start], key=_size).element)
     holders = {outer for element in content for outer in (element, *element.iterancestors())}
     opening = Surroundings(holders)
     if page.source.may_have(b"itemprop"):
@@ -75,12 +75,17 @@ def collect(page: Page, blocks: Sequence[Node]) -> Clues:
     is_stated = any('"author"' in s and '"datePublished"' in s for s in clues.json_ld)
     if not (is_stated or (opening.dates and opening.profiles)):
         closing = Surroundings(holders)
-        closing.read_marked(page, start, last[-1])
-        closing.read_end([node.element for node in last])
+        closing.read_marked(page, start, (last or [start])[-1])
+        if own := [node.element for node in last if not closing.lies_elsewhere(node.element)]:
+            closing.read_end(own)
         clues.closing_bylines, clues.closing_dates = closing.bylines, closing.dates
         clues.closing_lines = closing.lines
         clues.closing_profiles = closing.profiles
     return clues
+
+
+def _size(block: Node) -> int:
+    return block.own_size
 
 
 def _heading_of(block: Node) -> Node | None:

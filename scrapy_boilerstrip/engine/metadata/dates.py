@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from datetime import date, datetime
+from datetime import UTC, date, datetime
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -29,7 +29,10 @@ _DATE = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 _COMPACT = re.compile(rf"({_YEAR})(\d\d)(\d\d)(?:T?\d{{4,6}}Z?)?")
+_UNIX_TIME = re.compile(r"(1\d{9})(?:\d{3})?")
 _IN_URL = re.compile(rf"/({_YEAR})(?:[/-](\d\d?)[/-](\d\d?)|(\d\d)(\d\d))(?=[/-]|$)")
+_VERSION = re.compile(r"(?:version|release|build|\bv)\W*$", re.IGNORECASE)
+_LOOK_BACK = 30  # characters
 _WEEKDAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
 _WEEKDAY = re.compile(rf"\b({'|'.join(_WEEKDAYS)})[a-z]*\W*$", re.IGNORECASE)
 # For pages that do not say what their language is, or say it wrongly.
@@ -61,6 +64,8 @@ def stated_date(value: str, language: str | None) -> str | None:
     """From a value that is known to be a date, and so may be written without separators."""
     if match := _COMPACT.fullmatch(value.strip()):
         return _day(*map(int, match.groups()))
+    if match := _UNIX_TIME.fullmatch(value.strip()):
+        return datetime.fromtimestamp(int(match[1]), UTC).isoformat()
     return next((found.moment for found in dates_in(value, language)), None)
 
 
@@ -79,11 +84,13 @@ def _moment(match: re.Match[str], lead_in: str, language: str) -> str | None:
     if match["month_first"]:
         return _day(third, first, second)
     if match["day_first"]:
+        if _VERSION.search(lead_in[-_LOOK_BACK:]):
+            return None
         return _day(third + 2000 if third <= _LAST_SHORT_YEAR else third, second, first)
     day_first, month_first = _day(third, second, first), _day(third, first, second)
     if day_first is None or month_first is None or day_first == month_first:
         return day_first or month_first
-    if weekday := _WEEKDAY.search(lead_in):
+    if weekday := _WEEKDAY.search(lead_in[-_LOOK_BACK:]):
         fitting = [day for day in (day_first, month_first) if _weekday(day) == weekday[1].lower()]
         if len(fitting) == 1:
             return fitting[0]

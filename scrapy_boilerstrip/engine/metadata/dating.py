@@ -28,16 +28,18 @@ _UPDATED = re.compile(
     re.IGNORECASE,
 )
 _PUBLISHED = re.compile(
-    r"publi|posted|created|written|veröffent|erstellt|erschienen|geschrieben|verfasst|gepostet|"
-    r"meldung|mitteilung|datum|опублик|发布|公開",
+    r"publi(?:sh|é|ca[dt]|z)|pubblica|posted|created|written|veröffent|erstellt|erschienen|geschrieben|verfasst|gepostet|"
+    r"meldung|mitteilung|\bdatum|опублик|发布|公開",
     re.IGNORECASE,
 )
 _YEAR = re.compile(r"\d{4}|\d\.\d\d\.\d\d")
 _PLACE = re.compile(r"(?:[^,]+(?:, (?:den )?|\(|[-–] ))?\(?")
-# What may precede a date that is no part of a sentence: a sign, a weekday or a byline.
+# What may precede a date that is no part of a sentence: a sign, a weekday, a place or a byline.
 _BEFORE_BARE_DATE = re.compile(
-    r"(?:.*[^\w ] ?|\w* ?|.*\b(?:by|von|par|por) .*|.*, den )", re.IGNORECASE
+    r"[^\w:]*(?:\w+\.?, (?:den )?|(?:on|am|vom|le|el|\w+day|\w+tag) )?|.*\b(?:by|von|par|por) .*",
+    re.IGNORECASE,
 )
+_FIRST_YEAR = 1995  # an earlier date under a headline is that of its subject
 _DATELINE_END = re.compile(r" ?(?:[-–—:.()/]|$)")
 _LONGEST_DATE_LINE = 70
 _LONGEST_LEAD_IN = 30
@@ -149,9 +151,14 @@ def _corrects(shown: Dated, stated: str) -> bool:
     """
     days_later = (_day_of(shown.moment) - _day_of(stated)).days
     before = shown.lead_in.rpartition(BAR)[2]
-    is_labelled = _PUBLISHED.search(shown.lead_in[-_LONGEST_LEAD_IN:])
-    is_plausible = _BEFORE_BARE_DATE.fullmatch(before) and days_later <= _LONGEST_DRAFT
-    return days_later != 0 and bool(is_labelled or is_plausible)
+    if days_later == 0 or _day_of(shown.moment).year < _FIRST_YEAR:
+        return False
+    if _PUBLISHED.search(shown.lead_in[-_LONGEST_LEAD_IN:]):
+        return True
+    has_other_label = shown.lead_in.rstrip(BAR).endswith(":")
+    is_range = shown.rest.lstrip().startswith(("-", "–")) and _YEAR.search(shown.rest)
+    is_bare = _BEFORE_BARE_DATE.fullmatch(before) and not (has_other_label or is_range)
+    return bool(is_bare) and days_later <= _LONGEST_DRAFT
 
 
 def _day_of(moment: str) -> date:
@@ -169,9 +176,10 @@ def _is_about_page(dated: Dated, line: str) -> bool:
     if len(line) < _LONGEST_DATE_LINE:
         return True
     before, after = dated.lead_in.rpartition(BAR)[2], dated.rest.partition(BAR)[0]
+    label = before[-_LONGEST_LEAD_IN:]
+    is_labelled = bool(_PUBLISHED.search(label) or _UPDATED.search(label))
     if len(before) > _LONGEST_LEAD_IN:
-        return False
-    is_labelled = bool(_PUBLISHED.search(before) or _UPDATED.search(before))
+        return is_labelled and len(line) < 2 * _LONGEST_DATE_LINE and not line.endswith(".")
     is_dateline = _PLACE.fullmatch(before) is not None and _DATELINE_END.match(after) is not None
     is_set_apart = (
         len(before + after) < _LONGEST_LEAD_IN and len(dated.lead_in) < _LONGEST_DATE_LINE

@@ -34,9 +34,11 @@ _PROFILE = re.compile(
     r"[?&]author="
 )
 _LABEL = re.compile(r"(?:[:：]|\b(?:by|von|par|por|updated|modified|on|am))$", re.I)
-_UNREAD = frozenset("script style svg nav select button br noscript template pre".split())
+_UNREAD = frozenset(
+    "script style svg nav select button br figcaption blockquote noscript template pre".split()
+)
 _ENDS_LINE = BLOCK_TAGS | {"script", "style"}
-_TELLING_TAGS = frozenset("a aside footer time relative-time".split())
+_TELLING_TAGS = frozenset("a article aside footer time relative-time".split())
 _DATE_ATTRIBUTES = ("datetime", "content", "data-date", "title")
 _LEAD_IN_LENGTH = 40
 _RAW_LENGTH = 3 * LONGEST  # before its whitespace is collapsed
@@ -103,7 +105,7 @@ class Surroundings:
 
     def lies_elsewhere(self, element: etree._Element) -> bool:
         around = takewhile(lambda outer: outer not in self._holders, element.iterancestors())
-        return any(_kind_of(outer, outer.tag).is_elsewhere for outer in around)
+        return any(e.tag in _UNREAD or _kind_of(e, e.tag).is_elsewhere for e in around)
 
     def _read(
         self, tops: Iterable[etree._Element], *, stops_at_heading: bool = False
@@ -196,6 +198,8 @@ def _kind_of(element: etree._Element, tag: object) -> _Kind:
             return _PROFILE_LINK
         is_teaser = len(element) and next(element.iter(*HEADINGS), None) is not None
         return _APART if is_teaser else kind
+    if tag == "article":  # one that does not hold the content is a teaser
+        return kind if kind.is_byline or _is_in_article(element) else _APART
     if tag in ("aside", "footer"):
         is_own = kind is not _NOTHING or _OF_POST.search(names or "") or _is_in_article(element)
         return kind if is_own else _APART

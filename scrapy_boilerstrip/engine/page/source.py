@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from math import inf
 from pathlib import Path
 from typing import Any, Protocol, TypeAlias
 
@@ -54,6 +55,7 @@ class Source:
     size: int
     encoding_problem: str | None = None
     body: bytes | None = None
+    max_memory: float = inf
 
     def may_have(self, *marks: bytes) -> bool:
         """Searching the bytes is far quicker than searching the tree."""
@@ -116,7 +118,7 @@ def read(page: PageInput, url: str | None, options: PageOptions) -> Source:
     root = Selector(body=body or b" ", type="html").root
     # Plain elements are made in C, twice as fast as lxml.html's.
     root.getroottree().parser.set_element_class_lookup(None)
-    return Source(root, url, size, problem, body)
+    return Source(root, url, size, problem, body, options.max_memory)
 
 
 def document_roots(root: etree._Element) -> list[etree._Element]:

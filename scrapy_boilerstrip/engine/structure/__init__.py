@@ -1,7 +1,8 @@
 """Gives the chosen content the structure that a reader sees in it, where its tags say otherwise.
 
 This runs after the choice, so it costs nothing outside the content, leaves the slots of stored
-removals as they are, and drops a repeat only if its original is kept.
+removals as they are, and drops a repeat only if its original is kept. The steps change
+only tags, parts and verdicts: a node's `text`, `boxes` and `is_box` still describe the source.
 """
 
 from ..page import Page
@@ -26,6 +27,6 @@ def restructure(page: Page, content: Content) -> None:
     apply_roles(content)
     apply_class_rules(page, content)
     mark_notes(page, content)
-    mark_tasks(page, content)
     drop_second_markers(content.list_items)
+    mark_tasks(page, content)
     nest_lists(content)

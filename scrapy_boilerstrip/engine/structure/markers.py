@@ -2,37 +2,58 @@
 
 import re
 from collections.abc import Iterable
+from enum import Enum, auto
 from itertools import islice
+from string import ascii_lowercase
 from typing import NamedTuple
 
-from ..page import Node
+from ..page import Node, Verdict
 
 # With the private characters in which the Symbol and Wingdings fonts keep theirs.
-BULLETS = "•·●▪◦○‣⁃∙▫➢➤►\uf0b7\uf0a7\uf0d8\uf0fc\uf076"
+_PLAIN_BULLETS = "•·∙\uf0b7"
+_BULLETS = _PLAIN_BULLETS + "●▪◦○‣⁃▫➢➤►\uf0a7\uf0d8\uf0fc\uf076"
 BOXES = {"☐": False, "☑": True, "☒": True}
 _NUMBER = r"\(?(?:\d{1,3}|[a-zA-Z]|[ivxIVX]{2,5})[.)]"
 _CLAUSE = r"\d{1,3}(?:\.\d{1,3})+\.?"
-_SIGNS = f"[{BULLETS}{''.join(BOXES)}]"
+_SIGN = f"[{_BULLETS}{''.join(BOXES)}]"
 # For a block's text, in which all whitespace is one space.
-MAY_HAVE_MARKER = re.compile(rf"{_SIGNS}|(?:{_NUMBER}|{_CLAUSE}|[^AI]) ")
+MAY_HAVE_MARKER = re.compile(rf"{_SIGN}|(?:{_NUMBER}|{_CLAUSE}|[^AI]) ")
 _MARKER = re.compile(
-    rf"\s*(?:(?P<bullet>{_SIGNS})|(?:(?P<clause>{_CLAUSE})|(?P<number>{_NUMBER})|(?P<other>\S))"
-    r"(?=\s))(?P<gap>\s*)(?=\S)"
+    rf"\s*(?:(?P<sign>{_SIGN})(?!\s*{_SIGN})"
+    rf"|(?:(?P<clause>{_CLAUSE})|(?P<count>{_NUMBER})|(?P<stand_in>[o§Øüvqn*■□–-]))(?=\s))"
+    r"(?P<gap>\s*)(?=\S)"
 )
+_ONLY_BULLET = re.compile(f"[{_PLAIN_BULLETS}]+")
 _ONLY_NUMBER = re.compile(_NUMBER)
-# In a font of symbols, these letters and signs are bullets.
-_STAND_INS = "o§Øüvqn-–*■□"
+_STARTS_WITH_MARKER = re.compile(f"[{_PLAIN_BULLETS}]|{_NUMBER}(?: |$)")
 _SUB_BULLETS = {"o": 1, "◦": 1, "○": 1, "§": 2, "▪": 2, "\uf0a7": 2}
+_ROMAN = "i ii iii iv v vi vii viii ix x xi xii xiii xiv xv xvi xvii xviii xix xx".split()
 _FIRST_PARTS = 24
+_SECOND_MARKER = Verdict("hidden", "it is the marker of a list item, which gets one of its own")
+
+
+class Kind(Enum):
+    BULLET = auto()
+    BOX = auto()
+    NUMBER = auto()
+    CLAUSE = auto()  # Markdown cannot count "4.2.1", so it stays in the text
+    # These two may as well be part of the text: "Q.", "A. Roos", "§ 4" or "- 5".
+    LETTER = auto()
+    STAND_IN = auto()  # a character that a font of symbols shows as a bullet
 
 
 class Marker(NamedTuple):
+    kind: Kind
+    text: str
     length: int  # of the text to take off
-    is_ordered: bool = False
-    number: int | None = None
-    is_bullet: bool = False  # a sign that is never part of a sentence
-    is_spaced: bool = False  # set off by a run of fixed spaces, as word processors do
-    depth: int = 0  # at which such markers are usual
+    is_spaced: bool  # set off by a run of fixed spaces, as word processors do
+
+    @property
+    def depth(self) -> int:
+        """At which such markers are usual."""
+        if self.kind is Kind.CLAUSE:
+            return self.text.rstrip(".").count(".")
+        return 1 if self.kind is Kind.LETTER else _SUB_BULLETS.get(self.text, 0)
 
 
 def marker_of(block: Node) -> Marker | None:
@@ -41,31 +62,47 @@ def marker_of(block: Node) -> Marker | None:
     if match is None:
         return None
     is_spaced = match["gap"].count("\xa0") > 1 or "\t" in match["gap"].partition("\n")[0]
-    if match["clause"]:  # Markdown cannot count "4.2.1", so it stays in the text
-        return Marker(0, is_spaced=is_spaced, depth=match["clause"].rstrip(".").count("."))
-    if match["number"]:
-        count = match["number"].strip("().")
-        number = int(count) if count.isdecimal() else None
-        return Marker(match.end(), True, number, is_spaced=is_spaced, depth=int(number is None))
-    sign = match["bullet"] or match["other"]
-    if match["other"] and not (is_spaced and sign in _STAND_INS):
-        return None
-    if sign in BOXES and sum(map(block.text.count, BOXES)) > 1:
-        return None  # a row of choices
-    depth = _SUB_BULLETS.get(sign, 0)
-    return Marker(match.end(), is_bullet=bool(match["bullet"]), is_spaced=is_spaced, depth=depth)
+    if match["clause"]:
+        return Marker(Kind.CLAUSE, match["clause"], 0, is_spaced)
+    if count := match["count"]:
+        kind = Kind.NUMBER if count.strip("().").isdecimal() else Kind.LETTER
+        return Marker(kind, count, match.end(), is_spaced)
+    if match["stand_in"]:
+        return Marker(Kind.STAND_IN, match["stand_in"], match.end(), True) if is_spaced else None
+    if match["sign"] not in BOXES:
+        return Marker(Kind.BULLET, match["sign"], match.end(), is_spaced)
+    is_row_of_choices = sum(map(block.text.count, BOXES)) > 1
+    return None if is_row_of_choices else Marker(Kind.BOX, match["sign"], match.end(), is_spaced)
+
+
+def number_of(marker: str, expected: int | None) -> int | None:
+    """The number that is `expected` settles whether "i." is the first or the ninth."""
+    count = marker.strip("().").lower()
+    if count.isdecimal():
+        return int(count)
+    readings = [names.index(count) + 1 for names in (_ROMAN, [*ascii_lowercase]) if count in names]
+    return expected if expected in readings else next(iter(readings), None)
 
 
 def drop_second_markers(items: Iterable[Node]) -> None:
     """Some lists hide their own markers, and write one into each item."""
     for item in items:
+        first = item if item.own_size or not item.boxes else item.boxes[0]
+        if not _STARTS_WITH_MARKER.match(first.text):
+            continue
+        label = next((p for p in first.parts if not isinstance(p, str) or p.strip()), "")
+        is_styled = isinstance(label, Node) and label.tag == "span" and label.attrs
+        text = label.full_text() if isinstance(label, Node) and is_styled else ""
         is_ordered = item.parent is not None and item.parent.tag == "ol"
-        is_numbered = is_ordered and item.boxes and _ONLY_NUMBER.fullmatch(item.text)
-        is_bulleted = (
-            item.own_size and item.text[0] in BULLETS and item.text.count(item.text[0]) == 1
-        )
-        if (is_numbered or is_bulleted) and (marker := marker_of(item)):
-            take_off(item, marker.length)
+        if is_ordered and _ONLY_NUMBER.fullmatch(text) and (number := number_of(text, None)):
+            item.attrs = item.attrs | {"value": str(number)}
+        elif not _ONLY_BULLET.fullmatch(text):
+            marker = marker_of(first)
+            if marker and marker.text in _PLAIN_BULLETS and first.text.count(marker.text) == 1:
+                take_off(first, marker.length)
+            continue
+        if isinstance(label, Node):
+            label.dropped = _SECOND_MARKER
 
 
 def take_off(block: Node, length: int) -> None:

@@ -9,9 +9,10 @@ from .content import Content, has_meaning
 
 _MARK = Verdict("hidden", "it is the mark of a note, which gets one of its own")
 _REPEAT = Verdict("hidden", "it repeats a footnote")
-_LABEL = re.compile(r"[\[(]?(\w{1,3}|[*†‡⊕]|)[\]).:]?")
+_LABEL = re.compile(r"[\[(]?(\d{1,3}|[a-z]|[*†‡⊕]|)[\]).:]?")
 _NOTE_ROLES = ("note", "doc-footnote")
 _WRAPPERS = 3  # inline elements around a note that may hold its mark
+_MOST_PARTS = 1000  # of a paragraph; each of its notes is looked for among them
 _LARGEST_NOTE = 2000  # in elements
 
 
@@ -42,20 +43,32 @@ def _behind_toggles(page: Page, content: Content) -> Iterator[Node]:
 
 
 def _is_amid_text(note: Node, text: str) -> bool:
+    """A block's text has a space between any two of its runs, so spaces do not count."""
+    around = [note, *islice(note.ancestors(), _WRAPPERS)]
+    if any(len(node.parts) > _MOST_PARTS for node in around):
+        return False
     block = next(outer for outer in note.ancestors() if outer.is_box)
-    return len(block.text) - block.text.count(" ") > len(text) - text.count(" ")
+    return len(block.text) > 2 * len(text) or _letters(block.text) > _letters(text)
+
+
+def _letters(text: str) -> int:
+    return len(text) - text.count(" ")
 
 
 def _set_apart(page: Page, note: Node) -> None:
+    first = next((part for part in note.parts if not isinstance(part, str) or part.strip()), None)
+    own_label = _label_of(first) if isinstance(first, Node) else ""
     label = ""
     for mark in _marks_before(note):
         if _repeats_target(page, mark, note):
             note.dropped = _REPEAT
             return
+        is_bare = mark.tag == "sup" and not mark.attrs and not mark.is_or_has("a")
+        if is_bare and _label_of(mark) != own_label:
+            break  # it may be a power
         mark.dropped = _MARK
         label = label or _label_of(mark)
-    first = next((part for part in note.parts if not isinstance(part, str) or part.strip()), None)
-    if isinstance(first, Node) and label and _label_of(first) == label:
+    if isinstance(first, Node) and label and own_label == label:
         first.dropped = _MARK
     note.tag, note.attrs = SIDENOTE, {"label": label}
 

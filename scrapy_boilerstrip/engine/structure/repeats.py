@@ -13,11 +13,10 @@ from ..limits import check_deadline
 from ..page import HEADINGS, Node, Page
 from .content import Content
 
-_OVERLAY = re.compile(
-    r"overlay|modal|popup|fullscreen|enlarged|lightbox(?![\w-]*(?:container|item))"
-)
+_OVERLAY = re.compile("overlay|modal|popup|fullscreen|enlarged|lightbox")
 # Such a name may as well say how a thing looks on a phone, so it is only a hint.
-_OF_PHONES = re.compile(r"(?:(?<![A-Za-z])(?:mobile|phone|tablet|mob|sp)|Mobile|Tablet)(?![a-z])")
+_OF_PHONES = re.compile(r"(?:(?<![A-Za-z])(?:mobile|tablet)|Mobile|Tablet)(?![a-z])")
+_STATE = re.compile("odd|even|active|first|last|current|selected|open|closed")
 _ELLIPSIS = " .…[]"
 _MAY_BE_TWINS = ("div", "section", "p", "article", "header", "aside", "ul")
 _CELLS = ("td", "th")
@@ -49,7 +48,9 @@ def _excerpts(blocks: Sequence[Node]) -> Iterator[Node]:
             rest = shorter.text[Prefix.similarity(one.text, other.text) :].strip(_ELLIPSIS)
             # Both may end in one link, such as "more".
             is_link = len(rest) <= shorter.own_links and longer.text.strip(_ELLIPSIS).endswith(rest)
-            if is_link and not (shorter.boxes or shorter.is_or_has("img") or longer.dropped):
+            is_cut_off = shorter.own_links or shorter.text.rstrip("] ").endswith(("…", "..."))
+            is_plain = not shorter.boxes and _is_within(shorter, longer)
+            if is_link and is_cut_off and is_plain and not longer.dropped:
                 yield shorter
 
 
@@ -78,35 +79,49 @@ def _path_to(node: Node | None, *, apart_from: Node) -> list[Node]:
 
 def _spare_parts(page: Page, one: list[Node], other: list[Node]) -> list[Node]:
     marked_one, marked_other = _marked_in(one), _marked_in(other)
+    are_neighbours = _is_next(one[0], other[0])
     if marked_other and not marked_one:
-        return _repeated_parts(page, marked_other, one[0])
+        return _repeated_parts(page, marked_other, one[0], are_neighbours)
     if marked_one and not marked_other:
-        return _repeated_parts(page, marked_one, other[0])
-    if not _are_two_forms(one[0], other[0]) or _pictures(one[0]) != _pictures(other[0]):
+        return _repeated_parts(page, marked_one, other[0], are_neighbours)
+    if not _are_two_forms(one[0], other[0]) or not _is_within(other[0], one[0]):
         return []
     text = one[0].full_text()
     return other[:1] if len(text) >= _SHORTEST_SECTION and text == other[0].full_text() else []
 
 
-def _repeated_parts(page: Page, variant: Node, original: Node) -> list[Node]:
+def _repeated_parts(page: Page, variant: Node, original: Node, are_neighbours: bool) -> list[Node]:
     """All of the variant if it says nothing else; its repeated paragraphs if it says little."""
     said = " ".join(["", *(box.text for box in page.live_boxes(original) if box.own_size), ""])
     blocks = [box for box in page.live_boxes(variant) if box.own_size]
-    repeated = []
+    repeated: list[Node] = []
+    own: list[Node] = []
     for block in blocks:
         check_deadline()
-        if f" {block.text} " in said:
-            repeated.append(block)
+        (repeated if f" {block.text} " in said else own).append(block)
     if _is_dialog(variant) or _OVERLAY.search(variant.classes.lower()):
-        return [variant] if repeated == blocks and not variant.is_or_has(*HEADINGS) else []
+        return [variant] if _is_lightbox(variant, original, own) else []
+    is_sure = is_hidden_on_desktops(variant.classes)
+    if not (is_sure or are_neighbours or len(repeated) > 1):
+        return []
     if _size(repeated) < max(_SHORTEST_PARAGRAPH, _MOSTLY * _size(blocks)):
         return []
-    if repeated == blocks and len(_pictures(variant)) <= len(_pictures(original)):
-        return [variant]
-    if not is_hidden_on_desktops(variant.classes):
-        return []
-    leaves = (block for block in repeated if not block.boxes and block.tag in ("p", "li", "div"))
-    return [block for block in leaves if block.own_size >= _SHORTEST_PARAGRAPH]
+    has_more_pictures = len(_pictures(variant)) > len(_pictures(original))
+    if not own and not has_more_pictures and _links(variant) <= _links(original):
+        return [] if variant.is_or_has("pre") and not is_sure else [variant]
+    leaves = [b for b in repeated if is_sure and not b.boxes and _is_within(b, original)]
+    titles = [block for block in leaves if are_neighbours and block.tag in HEADINGS]
+    paragraphs = [block for block in leaves if block.tag in ("p", "li", "div")]
+    return titles + [block for block in paragraphs if block.own_size >= _SHORTEST_PARAGRAPH]
+
+
+def _is_lightbox(overlay: Node, original: Node, own_blocks: list[Node]) -> bool:
+    """Its own text is at most a button's, and its picture is the original's at another size."""
+    has_text = any(b.own_size > _SHORTEST_CAPTION or not b.is_or_has("button") for b in own_blocks)
+    if has_text or overlay.is_or_has(*HEADINGS):
+        return False
+    is_of_figure = overlay.lies_in(("figure",), 1) and original.tag != "figure"
+    return _is_dialog(overlay) or is_of_figure or _pictures(overlay) <= _pictures(original)
 
 
 def _marked_in(path: list[Node]) -> Node | None:
@@ -131,13 +146,29 @@ def _is_dialog(node: Node) -> bool:
 
 def _are_two_forms(one: Node, other: Node) -> bool:
     """Entries of one kind, such as tabs, cards or cells, may say the same and still both count."""
-    is_next = next(one.element.itersiblings("*"), None) is other.element
-    if not is_next or one.tag not in _MAY_BE_TWINS or other.tag not in _MAY_BE_TWINS:
+    if not _is_next(one, other) or one.tag not in _MAY_BE_TWINS or other.tag not in _MAY_BE_TWINS:
         return False
     if "role" in one.attrs or any(part.tag == "summary" for part in one.children()[:1]):
         return False
-    names, other_names = set(one.classes.split()), set(other.classes.split())
+    names, other_names = (
+        {name for name in node.classes.split() if not _STATE.search(name)} for node in (one, other)
+    )
     return bool(names - other_names and other_names - names)
+
+
+def _is_next(one: Node, other: Node) -> bool:
+    return next(one.element.itersiblings("*"), None) is other.element
+
+
+def _is_within(repeat: Node, original: Node) -> bool:
+    """Whether it has nothing beyond its words: no link or picture of its own, and no code."""
+    has_no_more = _links(repeat) <= _links(original) and _pictures(repeat) <= _pictures(original)
+    return has_no_more and not repeat.is_or_has("pre")
+
+
+def _links(node: Node) -> set[str]:
+    targets = (link.get("href", "#") for link in node.element.iter("a"))
+    return {target for target in targets if not target.startswith("#")}
 
 
 def _pictures(node: Node) -> set[str]:

@@ -4,17 +4,17 @@ from itertools import islice
 
 from ..page import HEADINGS, Node
 from .content import Content, has_meaning
+from .list_items import LISTS
 
-_MAY_BE_HEADING = ("p", "strong", "b")
+_MAY_BE_CALLOUT = ("div", "aside", "section", "figure")
 _MAY_BE_ITEM = ("div", "span", "p", "a")
-_LISTS = ("ul", "ol")
 _ITEM_REACH = 3  # elements from an item up to its list
 
 
 def apply_roles(content: Content) -> None:
     for node in content.notable:
         role = node.attrs.get("role")
-        if role == "heading" and node.tag in _MAY_BE_HEADING:
+        if role == "heading" and node.tag == "p":
             _make_heading(node)
         elif role == "listitem" and node.tag in _MAY_BE_ITEM:
             _make_item(node, content)
@@ -29,10 +29,10 @@ def _make_heading(node: Node) -> None:
 
 def _make_item(item: Node, content: Content) -> None:
     around = islice(item.ancestors(), _ITEM_REACH)
-    listing = next((n for n in around if n.tag in _LISTS or n.attrs.get("role") == "list"), None)
+    listing = next((n for n in around if n.tag in LISTS or n.attrs.get("role") == "list"), None)
     if listing is None or not content.spans(listing):
         return
-    if listing.tag not in _LISTS:
+    if listing.tag not in LISTS:
         # Cards are sections of the page: inside a list, no chunk could start at their headings.
         if listing.tag not in _MAY_BE_ITEM or listing.is_or_has("img", *HEADINGS):
             return
@@ -43,7 +43,9 @@ def _make_item(item: Node, content: Content) -> None:
 
 
 def _make_callout(callout: Node) -> None:
-    if not callout.is_box or (callout.parent and has_meaning(callout.parent, "callout")):
+    if callout.tag not in _MAY_BE_CALLOUT or (
+        callout.parent and has_meaning(callout.parent, "callout")
+    ):
         return
     callout.tag = "blockquote"
     for title in callout.boxes[:1]:

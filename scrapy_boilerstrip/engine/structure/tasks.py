@@ -29,14 +29,17 @@ def mark_tasks(page: Page, content: Content) -> None:
         outer = (node for node in islice(box.ancestors(), _BOX_REACH) if node.tag == "li")
         if (holding := next(outer, None)) and box in _before_text(holding):
             _mark(holding, bool(_state(box)))
-    for block in content.blocks:
-        if block.text[:1] in BOXES:
+    signed = [block for block in content.blocks if block.text[:1] in BOXES]
+    if any(block.text[0] == "☐" for block in signed):  # else the signs may stand for yes and no
+        for block in signed:
             _mark_by_sign(block)
 
 
 def _declared_tasks(content: Content) -> Iterator[Node]:
-    yield from content.named("task")
+    yield from (task for task in content.named("task") if task.tag in ("li", "div"))
     for listing in content.named("task_list"):
+        if listing.tag not in ("ul", "ol", "div"):
+            continue
         listing.tag = "ul"
         for item in listing.children():
             if item.tag in ("li", "div") and not has_meaning(item, "task_list"):

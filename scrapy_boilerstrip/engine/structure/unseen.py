@@ -17,6 +17,8 @@ _NEW_TAB = re.compile(
     r"(?:se )?abre en una (?:nueva )?(?:pestaña|ventana)(?: nueva)?)\W*",
     re.IGNORECASE,
 )
+_DAY = re.compile(r"\b0?(\d\d?)\b")
+_TIME = re.compile(r":|\d ?(?:[ap]\.?m\b|h\b|uhr)", re.IGNORECASE)
 _LONGEST_NOTICE = 60
 _LAST_PARTS = 3  # of a link, among which its notice is
 
@@ -39,7 +41,8 @@ def _is_notice(node: Node) -> bool:
     text = node.parts[0] if len(node.parts) == 1 else None
     if not isinstance(text, str) or len(text := text.strip()) > _LONGEST_NOTICE:
         return False
-    return _NEW_TAB.fullmatch(text) is not None
+    is_set_off = text.endswith(")") or (node.tag == "span" and "class" in node.attrs)
+    return is_set_off and _NEW_TAB.fullmatch(text) is not None
 
 
 def _second_dates(page: Page, content: Content) -> Iterator[Node]:
@@ -58,11 +61,13 @@ def _second_dates(page: Page, content: Content) -> Iterator[Node]:
 
 
 def _are_one_date(first: Node, second: Node) -> bool:
-    """A day and its time may share their `datetime`, and then both are shown."""
+    """The parts of a date, or a day and its time, may share their `datetime` too."""
     one, other = first.full_text(), second.full_text()
     moment = first.attrs.get("datetime")
     is_same_moment = bool(moment) and moment == second.attrs.get("datetime")
-    return one == other or (is_same_moment and ":" not in one + other)
+    has_same_day = not set(_DAY.findall(one)).isdisjoint(_DAY.findall(other))
+    is_time = _TIME.search(one + other) is not None
+    return one == other or (is_same_moment and has_same_day and not is_time)
 
 
 def _has_label(date: Node) -> bool:
