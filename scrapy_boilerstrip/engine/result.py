@@ -122,7 +122,7 @@ class ConvertResult:
     @cached_property
     def _metadata(self) -> Metadata:
         clues = basis_of(self).clues
-        return Metadata(clues, self.meta, self.title or "", self.url or "", self.lang)
+        return Metadata(clues, self.meta, self.title or "", self.url or "", self.lang, self.html)
 
     def _html_of_markdown(self) -> str:
         """A result that was made by hand, as in a test's fake, has only its Markdown."""

@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_left
+from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise, takewhile
 from typing import NamedTuple, TypeAlias
@@ -69,9 +70,12 @@ def _join_signs(rows: list[Row], spans: Spans) -> bool:
         for column, text in row.items()
         if (number, column) not in spans and not _is_sign(text)
     }
-    currencies = {without_tags(rows[n][column]) for n, column in signs}
-    if len({text.strip("(") for text in currencies if _CURRENCY.fullmatch(text)}) > 1:
-        return False  # a table of currencies
+    texts = [(column, without_tags(rows[number][column])) for number, column in signs]
+    opening = {(column, text.strip("(")) for column, text in texts if _CURRENCY.fullmatch(text)}
+    closing = {column for column, text in texts if not _CURRENCY.fullmatch(text)}
+    # So does one with several currencies, or with signs for both sides of a figure.
+    currencies = Counter(column for column, _ in opening)
+    own |= {column for column, count in currencies.items() if count > 1 or column in closing}
     joined = [_join_sign(rows[n], spans, n, column) for n, column in signs if column not in own]
     return any(joined)
 

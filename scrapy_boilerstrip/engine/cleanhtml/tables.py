@@ -180,11 +180,17 @@ def _is_header(row: list[Node]) -> bool:
 def _count_header(rows: list[list[Node]], spans: Spans) -> int:
     first = rows[: min(MOST_HEADER_ROWS, max(len(rows) - 1, 1))]
     alike = list(takewhile(_is_header, first))
-    in_head = [row for row in alike if (group := _group_of(row)) and group.tag == "thead"]
+    in_head = [row for row in alike if _is_named_in_head(row)]
     widths = [sum(bool(cell.own_size or cell.boxes) for cell in row) for row in alike]
-    if len(in_head) > 1 and widths[len(in_head) - 1] > 1:
+    if in_head == alike and len(in_head) > 1 and widths[len(in_head) - 1] > 1:
         return len(in_head)
     return len(header_rows(list(range(len(alike))), widths, spans))
+
+
+def _is_named_in_head(row: list[Node]) -> bool:
+    """A `<thead>` that is left open holds the rows of data too, but those have no `<th>`."""
+    group = _group_of(row)
+    return group is not None and group.tag == "thead" and row[-1].tag == "th"
 
 
 def _has_bold_top(rows: list[list[Node]]) -> bool:

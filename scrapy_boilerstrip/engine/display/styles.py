@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 
 from ..page import Node, Page
-from ..page.styles import emphasis_of
+from ..page.styles import emphasis_of, emphasise
 from .visibility import Classes
 
 _STRUCK_CLASS = re.compile(
@@ -54,7 +54,7 @@ def _apply(node: Node, effects: tuple[str, ...]) -> None:
         elif effect == "plain":
             node.tag = "span" if node.tag in ("b", "strong") else node.tag
         elif takes_effect and not (node.is_box and node.boxes):
-            node.parts = [node.inline(effect, node.parts)]
+            emphasise(node, effect)
 
 
 def _keep_lines(top: Node) -> None:

@@ -21,6 +21,7 @@ AUTHOR_TAGS = (
 _PROPERTIES = etree.XPath(
     "//@itemprop[contains(., 'author') or contains(., 'date') or . = 'headline']/.."
 )
+_YEAR = re.compile(r"\d{4}")
 _OF_READERS = re.compile("Review|/Comment|UserComments")
 _LARGEST_HEADING = 200  # in elements
 _NAME_WITHIN = 20  # elements of an author's card
@@ -73,7 +74,8 @@ def collect(page: Page, blocks: Sequence[Node]) -> Clues:
     clues.bylines, clues.dates, clues.lines = opening.bylines, opening.dates, opening.lines
     clues.profiles = opening.profiles
     is_stated = any('"author"' in s and '"datePublished"' in s for s in clues.json_ld)
-    if not (is_stated or (opening.dates and opening.profiles)):
+    is_shown = opening.profiles and any(map(_YEAR.search, opening.dates))
+    if not (is_stated or is_shown):
         closing = Surroundings(holders)
         closing.read_marked(page, start, (last or [start])[-1])
         if own := [node.element for node in last if not closing.lies_elsewhere(node.element)]:

@@ -7,6 +7,7 @@ from functools import cached_property
 from itertools import islice
 
 from ...base.removals import fingerprint
+from ..cleanhtml.plain_text import without_tags
 from .clues import Clues
 from .dates import Dated, date_in_url, dates_in, stated_date
 from .structured import ARTICLE_DATE_TAGS, Structured
@@ -33,6 +34,7 @@ _PUBLISHED = re.compile(
     re.IGNORECASE,
 )
 _YEAR = re.compile(r"\d{4}|\d\.\d\d\.\d\d")
+_LINE_END = re.compile(r"<br>|</(?:p|li|tr|h\d)>")
 _PLACE = re.compile(r"(?:[^,]+(?:, (?:den )?|\(|[-–] ))?\(?")
 # What may precede a date that is no part of a sentence: a sign, a weekday, a place or a byline.
 _BEFORE_BARE_DATE = re.compile(
@@ -51,7 +53,8 @@ class Dating:
     def __init__(self, clues: Clues, data: Structured, url: str, language: str | None) -> None:
         self._clues, self._data, self._url, self._language = clues, data, url, language
 
-    def published(self) -> str | None:
+    def published(self, html: str) -> str | None:
+        """`html` is the content, as clean HTML."""
         if self._data.is_list:
             return None
         in_url = date_in_url(self._url) or date_in_url(self._data.meta.get("og:url", ""))
@@ -66,7 +69,7 @@ class Dating:
             [d for d in self._closing if _day_of(d.moment) not in updates], is_update=False
         )
         found = (*stated, in_url, shown and shown.moment, *self._read(self._in_tags(_VAGUE_TAGS)))
-        return next(filter(None, found), closing and closing.moment)
+        return next(filter(None, found), closing and closing.moment) or self._labelled_in(html)
 
     def modified(self) -> str | None:
         shown = _first([*self._opening, *self._closing], is_update=True)
@@ -79,6 +82,17 @@ class Dating:
         shown = (*clues.dates, *clues.lines, *clues.closing_dates, *clues.closing_lines)
         texts = (*stated, *self._of_change(), *shown)
         return [part for text in texts for part in (text, *text.split(BAR)) if _YEAR.search(part)]
+
+    def _labelled_in(self, html: str) -> str | None:
+        """From a line such as "Published on 4 March 2024", unless several entries have one."""
+        lines = (without_tags(line) for line in _LINE_END.split(html) if _YEAR.search(line))
+        short = (line for line in lines if len(line) < _LONGEST_DATE_LINE)
+        dates = (
+            dated for line in short if _PUBLISHED.search(line) for dated in self._own_dates(line)
+        )
+        labelled = (d for d in dates if _PUBLISHED.search(d.lead_in) and not _is_update(d.lead_in))
+        moments = {dated.moment for dated in islice(labelled, _MOST_TEXTS)}
+        return moments.pop() if len(moments) == 1 else None
 
     def _of_article(self) -> list[str]:
         article = self._data.article

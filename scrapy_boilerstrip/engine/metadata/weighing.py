@@ -17,11 +17,20 @@ _LONGEST_HEADLINE = 200
 
 
 class Metadata:
+    _html = ""  # for one that an earlier release pickled
+
     def __init__(
-        self, clues: Clues, meta: Mapping[str, str], title: str, url: str, language: str | None
+        self,
+        clues: Clues,
+        meta: Mapping[str, str],
+        title: str,
+        url: str,
+        language: str | None,
+        html: str = "",
     ) -> None:
         self._clues, self._meta, self._title = clues, meta, title
         self._url, self._language = url, language
+        self._html = html
 
     @cached_property
     def json_ld(self) -> list[dict[str, Any]]:
@@ -63,7 +72,7 @@ class Metadata:
 
     @cached_property
     def published(self) -> str | None:
-        return self.dating.published()
+        return self.dating.published(self._html)
 
     @cached_property
     def modified(self) -> str | None:

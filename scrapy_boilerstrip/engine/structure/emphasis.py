@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from ..page import Node, Page
-from ..page.styles import emphasis_of
+from ..page.styles import emphasis_of, emphasise
 from .content import Content
 
 # Parsing a theme's stylesheet takes longer than converting the page. So a large one is read only
@@ -44,7 +44,7 @@ def apply_class_rules(page: Page, content: Content) -> None:
         declared = {key: value for rule in own for key, value in rule.declarations}
         for tag in emphasis_of(";".join(f"{key}:{value}" for key, value in declared.items())):
             for node in nodes:
-                node.parts = [node.inline(tag, node.parts)]
+                emphasise(node, tag)
 
 
 class _Rule(NamedTuple):

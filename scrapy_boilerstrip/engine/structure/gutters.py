@@ -6,7 +6,7 @@ from lxml import etree
 
 from ..cleanhtml.code import code_text
 from ..cleanhtml.line_numbers import counted_lines, is_set_apart
-from ..page import Page, Verdict
+from ..page import Page, Verdict, element_text
 from .content import Content
 
 _GUTTER = Verdict("hidden", "it numbers the lines of the code beside it")
@@ -34,7 +34,7 @@ def drop_gutters(page: Page, content: Content) -> None:
 
 def _is_gutter_of(element: etree._Element, code: etree._Element, is_in_place: bool) -> bool:
     count = counted_lines(element) if element.tag in _MAY_BE_GUTTER else 0
-    if not count:
+    if not count or (count == 1 and element_text(element).strip() != "1"):
         return False
     is_column = is_in_place and count > 1 and next(element.iter("pre"), None) is None
     if not (is_column or is_set_apart(dict(element.items()))):

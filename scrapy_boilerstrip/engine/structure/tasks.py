@@ -38,7 +38,7 @@ def mark_tasks(page: Page, content: Content) -> None:
 def _declared_tasks(content: Content) -> Iterator[Node]:
     yield from (task for task in content.named("task") if task.tag in ("li", "div"))
     for listing in content.named("task_list"):
-        if listing.tag not in ("ul", "ol", "div"):
+        if listing.tag not in ("ul", "ol") and listing.attrs.get("role") != "group":
             continue
         listing.tag = "ul"
         for item in listing.children():

@@ -19,6 +19,7 @@ _NEW_TAB = re.compile(
 )
 _DAY = re.compile(r"\b0?(\d\d?)\b")
 _TIME = re.compile(r":|\d ?(?:[ap]\.?m\b|h\b|uhr)", re.IGNORECASE)
+_ONLY_TIME = re.compile(r"\d\d?(?:[:.]\d\d){0,2} ?\D{0,4}")
 _LONGEST_NOTICE = 60
 _LAST_PARTS = 3  # of a link, among which its notice is
 
@@ -67,7 +68,9 @@ def _are_one_date(first: Node, second: Node) -> bool:
     is_same_moment = bool(moment) and moment == second.attrs.get("datetime")
     has_same_day = not set(_DAY.findall(one)).isdisjoint(_DAY.findall(other))
     is_time = _TIME.search(one + other) is not None
-    return one == other or (is_same_moment and has_same_day and not is_time)
+    return (one == other and not _ONLY_TIME.fullmatch(one)) or (
+        is_same_moment and has_same_day and not is_time
+    )
 
 
 def _has_label(date: Node) -> bool:
