@@ -234,13 +234,7 @@ def test_two_templates_on_one_host():
     assert FOOTER not in text
 
 
-@pytest.mark.parametrize(
-    "where",
-    [
-        "footer",
-        pytest.param("text", marks=pytest.mark.xfail(reason="the model takes it for a caution")),
-    ],
-)
+@pytest.mark.parametrize("where", ["footer", "text"])
 def test_one_site_in_several_languages(where):
     promos = [
         PROMO,

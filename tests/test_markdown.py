@@ -24,12 +24,10 @@ CASES = [
     )
 ]
 MISJUDGED = {
-    "embed-tweet-as-link-card": "takes the card for a teaser",
     "image-in-wrapper-named-lightbox-or-side": "does not judge pictures",
     "subscribe-prompt-substack": "takes the prompt for the text",
     "subscribe-prompt-medium": "takes the prompt for the text",
     "api-operations-in-buttons": "takes the operations for controls",
-    "link-tiles-are-the-page": "takes the tiles for a menu",
     "forum-replies-keep-their-authors": "takes the names for bylines",
 }
 PARSER = MarkdownIt("commonmark").enable(["table", "strikethrough"])

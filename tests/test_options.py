@@ -101,7 +101,7 @@ def test_own_patterns_match_in_any_case():
 
 
 def test_max_selector_matches_per_page():
-    pages = articles(extra=f'<div class="a5">{PROMO}</div>{paragraphs("end", 0)}<div></div>' * 3)
+    pages = articles(extra=f'<div class="a5">{PROMO}</div><div></div>' * 2)
     assert PROMO not in cleaned(pages)
     assert PROMO in cleaned(pages, max_selector_matches_per_page=2)
 

@@ -8,7 +8,7 @@ from scrapy_boilerstrip.engine.content.model import FURTHEST
 from .examples import Table
 
 UNITS = (160, 48)
-EPOCHS = 6
+EPOCHS = 16
 PENALTY = 1.0
 # Each row is shown with this share of its features at their means, so that none is relied on.
 # That also makes the verdicts depend less on which pages a sample happens to have.

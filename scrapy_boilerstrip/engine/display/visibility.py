@@ -18,7 +18,7 @@ _HIDING_STYLE = re.compile(r"(?<![\w-])(?:display\s*:\s*none|(visibility)\s*:\s*
 _FOR_SCREEN_READERS = re.compile(
     r"(?:[\w-]{0,80}[_-]|(?:tw|x|nx):)?(?<!not-)(?<!has-)(?<!label-)(?<!labels-)"
     r"(?:sr[_-]?only|(?<=[_-])sr-text|visually[_-]?hidden|"
-    r"screen[_-]?readers?[_-]?(?:text|only)|a11y[_-]?(?:hidden|only|text))(?:_[\w-]*)?|"
+    r"screen[_-]?readers?[_-]?(?:text|only)|a11y[_-]?(?:only|text|visual-hide))(?:_[\w-]*)?|"
     r"screen-?reader|u-hidden|element-invisible|assistive-text|(?:a-)?offscreen|show-for-sr",
     re.IGNORECASE,
 )
