@@ -64,6 +64,9 @@ _MOST_SIBLINGS = 200
 def is_code_block(node: Node) -> bool:
     """For an element other than <pre>."""
     style = node.attrs.get("style", "")
+    text = node.parts[0] if len(node.parts) == 1 else None
+    if node.tag == "code" and not style and isinstance(text, str) and "\n" not in text:
+        return False  # the usual inline code
     if _PREFORMATTED_STYLE.search(style) and "\n" in element_text(node.element).strip():
         return (
             node.tag == "code"

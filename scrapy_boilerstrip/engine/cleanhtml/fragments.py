@@ -6,6 +6,7 @@ from itertools import islice
 from lxml import etree
 
 from ..page import Node, Page
+from ..page.tree import siblings
 
 _WRAPPERS = 6  # elements around a heading whose id may stand for it
 _SECTIONS = 3  # how many of those may hold more than the heading
@@ -17,7 +18,12 @@ _WHOLE_PAGE = ("document", "html", "body", "main")
 
 def anchors_of(page: Page, heading: Node) -> list[str]:
     """The best first: its own id, an anchor in it, its section's id, an anchor just before it."""
-    found = dict.fromkeys(name for element in _candidates(heading) for name in _names(element))
+    found: dict[str, None] = {}
+    for element in _candidates(heading):
+        if name := element.get("id"):
+            found[name] = None
+        if element.tag == "a" and (name := element.get("name")):
+            found[name] = None
     # A browser goes to the first element with an id, so a repeated one opens another place.
     first = page.by_id
     return [n for n in found if n not in first or first[n].end >= heading.index - 2 * _WRAPPERS]
@@ -31,7 +37,7 @@ def _candidates(heading: Node) -> Iterator[etree._Element]:
     sections = 0
     for _ in range(_WRAPPERS):
         is_first = True
-        for sibling in islice(node.element.itersiblings("*", preceding=True), _MARKS_BEFORE):
+        for sibling in islice(siblings(node.element, preceding=True), _MARKS_BEFORE):
             if not (is_first := _is_empty(sibling)):
                 break
             before.append(sibling)
@@ -51,11 +57,6 @@ def _candidates(heading: Node) -> Iterator[etree._Element]:
 def _is_empty(element: etree._Element) -> bool:
     if element.tag not in _MARKS or (element.text or "").strip():
         return False
-    inner = list(islice(element.iter("*"), _FEW))
+    inner = list(islice(element.iter("*"), _FEW)) if len(element) else [element]
     is_mark = len(inner) < _FEW and all(e.tag in _MARKS for e in inner)
     return is_mark and not any((e.text or "").strip() or (e.tail or "").strip() for e in inner)
-
-
-def _names(element: etree._Element) -> list[str]:
-    names = (element.get("id"), element.get("name") if element.tag == "a" else None)
-    return [name for name in names if name]

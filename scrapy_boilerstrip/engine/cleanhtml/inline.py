@@ -10,6 +10,7 @@ from .plain_text import CJK
 BREAK = "\0"
 SOFT_SPACE = "\1"  # becomes a space only where two words would otherwise be glued
 
+_BLANK = f" \t\r\n{SOFT_SPACE}"
 _TAGS = "(?:em|strong|del|code|sub|sup|a)"
 _OPEN = r'<(?:em|strong|del|code|sub|sup|a href="[^"]*")>'
 # Every branch starts with `<`, so that the text between tags is skipped in C.
@@ -54,8 +55,11 @@ def escape_url(url: str) -> str:
 
 def tidy(run: str) -> str:
     """Collapse whitespace, move it out of the tags' edges, and drop or merge needless tags."""
-    run = one_line(run)
+    run = run.strip(_BLANK)
     is_plain = run.isprintable()
+    if not is_plain or "  " in run:
+        run = " ".join(run.split())
+        is_plain = run.isprintable()
     if not is_plain:
         if SOFT_SPACE in run:
             run = _BEFORE_WORD.sub(_space_if_glued, run).replace(SOFT_SPACE, "")
@@ -133,7 +137,7 @@ class Run:
         if self.formats:
             run += self._closing()
             self.pieces += self.formats.values()
-        return tidy(run) if run and not run.isspace() else ""
+        return tidy(run) if run.strip(_BLANK) else ""
 
     def _closing(self) -> str:
         return "".join(f"</{tag}>" for tag, markup in reversed(self.formats.items()) if markup)

@@ -20,7 +20,7 @@ _SEPARATORS = [
 CJK = "\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff"
 # Chinese and Japanese have no spaces, so each of their characters counts as a word.
 _WORD = re.compile(rf"[{CJK}]|[^\W_{CJK}][^\s{CJK}]*")
-LINK = re.compile(r'<a href="([^"]*)">(.*?)</a>')
+LINK = re.compile(r'<a href="([^"]*+)">([^<\n]*+.*?)</a>')
 # A price or a measurement, in lower case. Unlike a bare figure, it is no counter.
 QUANTITY = re.compile(
     r"[$€£¥₹₽] ?\d[\d.,]*|(?<![\d.,])\d[\d.,]* ?"

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from ..limits import check_deadline
 from ..page import BLOCK_TAGS, HEADINGS, SIDENOTE, Node, Page
+from ..page.tree import siblings
 from ..page.urls import image_url
 from . import code, maths, roles, tables
 from .blocks import Blocks, Caption, Parts, Pending
@@ -99,12 +100,14 @@ class _Writer:
                 return special
         tag = node.tag
         if tag in _PLAIN:
-            return iter(node.parts)
+            return iter(node.parts) if node.parts else None
         if tag in _HANDLERS:
             return _HANDLERS[tag](self, node)
         if tag in BLOCK_TAGS:
             if len(node.boxes) == len(node.parts) == 1 and node.boxes[0].tag in _PARAGRAPHS:
                 return iter(node.parts)  # a mere wrapper
+            if not node.parts and not self._run.pieces:
+                return None
             return self._blocks.paragraph(node.parts)
         return iter((SOFT_SPACE, *node.parts, SOFT_SPACE))
 
@@ -252,7 +255,7 @@ class _Writer:
                     yield from self._blocks.caption(cell.parts, is_above=False)
 
     def _caption(self, node: Node) -> Parts:
-        is_first = next(node.element.itersiblings("*", preceding=True), None) is None
+        is_first = next(siblings(node.element, preceding=True), None) is None
         return self._blocks.caption(node.parts, is_above=is_first or node.tag == "caption")
 
     def _cell(self, node: Node) -> Parts:

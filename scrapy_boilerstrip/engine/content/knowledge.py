@@ -39,7 +39,7 @@ class SiteKnowledge:
         self.profile = profile = removals.profile or Profile()
         self.has_evidence = bool(removals.recurring_text)
         self._names = set(np.frombuffer(profile.names, "<u4").tolist())
-        self._steps: dict[tuple[str, str | None, str | None], bytes] = {}
+        self._steps: dict[tuple[str, str | None, str | None] | str, bytes] = {}
         # Both tables end in an entry for all that is unknown.
         self._texts = np.array([*sorted(removals.recurring_text), 2**32], dtype=np.int64)
         shares = np.frombuffer(profile.shares, np.uint8) / WHOLE
@@ -107,7 +107,7 @@ class SiteKnowledge:
 
     def slot_under(self, outer: int, tag: str, attrs: Mapping[str, str]) -> int:
         """A slot is the path of a block's tags, with the names that recur across the site."""
-        key = (tag, attrs.get("class"), attrs.get("id"))
+        key = (tag, attrs.get("class"), attrs.get("id")) if attrs else tag
         step = self._steps.get(key)
         if step is None:
             names = [] if tag in ("html", "body") else names_of(attrs)

@@ -156,9 +156,10 @@ def _unpacked(bits: Sequence[int], width: int) -> Array:
 
 def _occurrences(texts: Sequence[str], groups: Mapping[str, str]) -> Array:
     """Whether each text has a phrase of each group. One search over all texts is far quicker."""
-    found = np.zeros((len(texts), len(groups)), dtype=np.uint8)
-    joined = "\n".join(texts)
-    ends = np.cumsum([len(text) + 1 for text in texts])
+    distinct = {text: number for number, text in enumerate(dict.fromkeys(texts))}
+    found = np.zeros((len(distinct), len(groups)), dtype=np.uint8)
+    joined = "\n".join(distinct)
+    ends = np.cumsum([len(text) + 1 for text in distinct])
     for column, phrases in enumerate(groups.values()):
         places = []
         for phrase in filter(None, phrases.split("|")):
@@ -167,7 +168,7 @@ def _occurrences(texts: Sequence[str], groups: Mapping[str, str]) -> Array:
                 places.append(place)
         if places:
             found[ends.searchsorted(places, "right"), column] = 1
-    return found
+    return found[[distinct[text] for text in texts]]
 
 
 def _title_shares(texts: Sequence[str], title: str, wanted: set[str]) -> Array:

@@ -11,7 +11,7 @@ from ..page import Node
 from .chances import text_bytes
 from .vocabulary import is_named_like_menu
 
-_LINKS = etree.XPath("count(descendant::a)")
+_LINKS = etree.XPath("count(descendant::a)", regexp=False)
 _FEWEST_LINKS = 5
 # Bytes of text for each link. Prose with links in it has several times as many.
 _LONGEST_ENTRY = 45

@@ -104,8 +104,10 @@ def name_bits(names: str) -> int:
 
 @lru_cache(maxsize=16384)
 def _bits_of_name(name: str) -> int:
-    words = () if _NOT_A_NAME.search(name) else _WORD.findall(name)
-    return sum({_BITS.get(word.lower(), 0) for word in words})
+    words = [word.lower() for word in _WORD.findall(name)]
+    if _BITS.keys().isdisjoint(words) or _NOT_A_NAME.search(name):
+        return 0
+    return sum({_BITS.get(word, 0) for word in words})
 
 
 _BOILERPLATE_GROUPS = "menu trail pager footer sidebar overlay share advert signup related comment"

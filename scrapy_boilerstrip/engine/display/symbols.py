@@ -14,6 +14,7 @@ _RATING = re.compile(
 )
 _STAR = re.compile(r"(?:^|\s)(?:fa|bi|icon)-star(-half[\w-]*|-o|-empty|-fill)?(?:\s|$)")
 _LABELS = ("summary", "label", "heading", "header")
+_SPOKEN = frozenset({*_LABELS, "aria-label", "data-formula", "data-math", "data-tex"})
 _LARGEST_ICON = 6  # in nodes
 _LARGEST_DRAWING = 20  # in elements, as those inside an <svg> have no nodes
 _LARGEST_RATING = 40
@@ -24,7 +25,7 @@ _LONGEST_LABEL = 40
 def spell_out_symbols(page: Page, classes: Classes) -> None:
     for node in page.notable:
         attrs = node.attrs
-        if node.dropped or node.tag in ("img", "a", "button", "input"):
+        if _SPOKEN.isdisjoint(attrs) or node.dropped or node.tag in ("img", "a", "button", "input"):
             continue
         if tex := attrs.get("data-formula") or attrs.get("data-math") or attrs.get("data-tex"):
             if not node.full_text():

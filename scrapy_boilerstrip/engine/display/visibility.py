@@ -7,6 +7,7 @@ from itertools import accumulate, islice
 from typing import TypeAlias
 
 from ..page import BLOCK_TAGS, HEADINGS, Node, Page, Verdict, element_text
+from ..page.tree import siblings
 
 HIDDEN = Verdict("hidden", "the page does not show it")
 # In characters. A page with less than this outside its menus has not shown its content yet.
@@ -148,7 +149,7 @@ class _Judge:
 
     def _follows_opener(self, node: Node) -> bool:
         """Whether the element before it is a question, or a title to click on."""
-        before = next(node.element.itersiblings("*", preceding=True), None)
+        before = next(siblings(node.element, preceding=True), None)
         if before is None or before.tag in ("script", "style"):
             return False
         parts = list(islice(before.iter("*"), _OPENER_ELEMENTS + 1))

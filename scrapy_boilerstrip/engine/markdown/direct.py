@@ -12,7 +12,7 @@ from ..limits import check_deadline
 from .escaping import ready_for_markdown
 
 _BLOCK = re.compile(r"<(/?)(p|h[1-6]|li|[uo]l|blockquote|hr)(?: start=\"(\d+)\")?>")
-_PLAIN_BLOCK = re.compile(r"(<pre>.*?</pre>|<table>.*?</table>)", re.DOTALL)
+_PLAIN_BLOCK = re.compile(r"(<(?:pre><code[^<]*+.*?</pre>|table>.*?</table>))", re.DOTALL)
 _CODE = re.compile(r"<code>(.*?)</code>")
 _CODE_BLOCK = re.compile(r'<pre><code(?: class="language-([^"]*)")?>(.*)</code></pre>', re.DOTALL)
 _EMPHASIS = (("strong", "**"), ("em", "*"), ("del", "~~"))
@@ -90,7 +90,11 @@ def with_delimiters(html: str) -> str:
 
 
 def _inline(html: str) -> str:
-    html = _CODE.sub(lambda match: code_span(match[1]), with_delimiters(html))
+    html = with_delimiters(html)
+    if "`" in html:
+        html = _CODE.sub(lambda match: code_span(match[1]), html)
+    else:
+        html = html.replace("<code>", "`").replace("</code>", "`")
     html = IMAGE.sub(lambda match: f"![{match[2].replace('&quot;', chr(34))}]({match[1]})", html)
     return LINK.sub(lambda match: f"[{match[2]}]({match[1]})", html)
 

@@ -16,7 +16,8 @@ from ..limits import check_deadline
 # One pattern whose every branch starts with a literal, so that plain text is skipped in C.
 _SPECIAL = re.compile(
     r"""
-    <(?:pre>.*?</pre>|code>.*?</code>|a\ href="[^"]*+">(?:[^<\\`\[\]*_~!&$]*+</a>)?|/a>)
+    <(?:pre><code[^<]*+.*?</pre>|code>[^<]*+.*?</code>
+      |a\ href="[^"]*+">(?:[^<\\`\[\]*_~!&$]*+</a>)?|/a>)
     |<img\ src="(?P<source>[^"]*)"\ alt="(?P<alt>[^"]*)">
     |<span\ class="math\ (?P<kind>\w+)">(?P<tex>[^<]*)</span>
     |<sup\ data-footnote="(?P<reference>[^"]*)">[^<]*</sup>(?P<after>[(:]?)
@@ -46,7 +47,7 @@ _SPECIAL_IN_ALT = re.compile(r"\A\^|[\\`\[\]*<~]|&(?=#?\w+;)|(?<![^\W_])_|_(?![^
 _CELL = re.compile(r"(<table>.*?</table>)", re.DOTALL)
 _CLOSING_HASHES = re.compile(r"#(?<=[ >]#)(?=#*</h\d>)")
 _OPENS_SYNTAX = re.compile(r"\^|!|[ xX]\][ <]|[^\]<]{0,999}\]:|[^\]]{0,999}?<")
-_EMPHASIS = re.compile(r"<(em|strong|del)>(.*?)</\1>")
+_EMPHASIS = re.compile(r"<(em|strong|del)>([^<]*+.*?)</\1>")
 _EMPHASIS_TAG = re.compile(r"</?(?:em|strong|del)>")
 _TILDE = re.compile(r"<code>.*?</code>|<[^>]*>|\\.|~")
 _WIDE_PUNCTUATION = "，。：；！？、「」『』（）【】《》“”"

@@ -1,14 +1,15 @@
 """Gathers the short texts at each end of the content, where a byline or a date may stand."""
 
 import re
-from collections.abc import Collection, Iterable, Iterator, Sequence, Set
+from collections.abc import Iterable, Iterator, Sequence, Set
 from functools import lru_cache
 from itertools import chain, islice, takewhile
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from lxml import etree
 
 from ..page import BLOCK_TAGS, HEADINGS, Node, Page, one_line
+from ..page.tree import siblings
 
 # What stands between the runs of one element's text, which are often separate facts.
 BAR = " | "
@@ -37,7 +38,8 @@ _LABEL = re.compile(r"(?:[:：]|\b(?:by|von|par|por|updated|modified|on|am))$", 
 _UNREAD = frozenset(
     "script style svg nav select button br figcaption blockquote noscript template pre".split()
 )
-_ENDS_LINE = BLOCK_TAGS | {"script", "style"}
+_NO_TEXT = frozenset({"script", "style", "svg"})
+_ENDS_LINE = BLOCK_TAGS | _NO_TEXT
 _TELLING_TAGS = frozenset("a article aside footer time relative-time".split())
 _DATE_ATTRIBUTES = ("datetime", "content", "data-date", "title")
 _LEAD_IN_LENGTH = 40
@@ -78,7 +80,7 @@ class Surroundings:
         self.lines: list[str] = []
         self.profiles: list[str] = []
         self._holders = holders
-        self._in_last_line: Collection[etree._Element] = ()
+        self._in_last_line: list[etree._Element] = []
 
     def read_around_headline(self, headline: etree._Element) -> None:
         start = () if headline.tag in HEADINGS else (headline,)
@@ -127,7 +129,7 @@ class Surroundings:
                 length = 0 if element in self._in_last_line else self._read_line(element)
                 yield length
                 if length < _PROSE and len(element):
-                    stack.append(iter(element))
+                    stack.append(iter(element[:_LARGEST_CLUE]))
                     break
             else:
                 stack.pop()
@@ -139,11 +141,10 @@ class Surroundings:
         elif (not text or text.isspace()) and _opens_with_block(element):
             return 0
         else:
-            inner = list(islice(element.iterdescendants(), _LARGEST_CLUE))
-            if len(inner) < _LARGEST_CLUE and _ENDS_LINE.isdisjoint([each.tag for each in inner]):
-                line, self._in_last_line = _barred(element.itertext()), inner
-            else:
-                line = _barred(filter(None, _own_runs(element)))
+            runs: list[str] = []
+            self._in_last_line = []
+            _gather(element, runs, self._in_last_line, skipped=_ENDS_LINE)
+            line = _barred(runs)
         if line:
             self.lines.append(line)
         return len(line)
@@ -196,7 +197,8 @@ def _kind_of(element: etree._Element, tag: object) -> _Kind:
     if tag == "a":
         if "author" in element.get("rel", "") or _PROFILE.search(element.get("href", "")):
             return _PROFILE_LINK
-        is_teaser = len(element) and next(element.iter(*HEADINGS), None) is not None
+        has_block = len(element) and any(child.tag in BLOCK_TAGS for child in element[:])
+        is_teaser = has_block and next(element.iter(*HEADINGS), None) is not None
         return _APART if is_teaser else kind
     if tag == "article":  # one that does not hold the content is a teaser
         return kind if kind.is_byline or _is_in_article(element) else _APART
@@ -237,13 +239,20 @@ def _opens_with_block(element: etree._Element) -> bool:
     return first.tag in BLOCK_TAGS and not (first.tail or "").strip()
 
 
-def _own_runs(element: etree._Element) -> Iterator[str | None]:
-    """Its first runs of text, without those of the blocks in it."""
-    yield element.text
-    for child in islice(element, _MOST_CLUES):
-        if isinstance(child.tag, str) and child.tag not in _ENDS_LINE:
-            yield child.text
-        yield child.tail
+def _gather(
+    element: etree._Element, runs: list[str], inner: list[etree._Element], skipped: Set[str]
+) -> None:
+    """Adds the runs of text and the first elements in it. lxml's `itertext` is slow to start."""
+    if text := element.text:
+        runs.append(text)
+    for child in element[:_LARGEST_CLUE] if len(element) else ():
+        if len(inner) == _LARGEST_CLUE:
+            return
+        if isinstance(child.tag, str) and child.tag not in skipped:
+            inner.append(child)
+            _gather(child, runs, inner, skipped)
+        if tail := child.tail:
+            runs.append(tail)
 
 
 def _text_before(element: etree._Element) -> str:
@@ -262,7 +271,7 @@ def _beside(start: etree._Element, levels: int, *, preceding: bool) -> Iterator[
     for outer in (start, *islice(start.iterancestors(), levels)):
         if outer.tag in ("body", "html"):
             return
-        for sibling in outer.itersiblings("*", preceding=preceding):
+        for sibling in siblings(outer, preceding=preceding):
             is_sites_header = sibling.tag == "header" and preceding and not _is_in_article(sibling)
             if not is_sites_header:
                 yield sibling
@@ -274,14 +283,11 @@ def _is_in_article(element: etree._Element) -> bool:
 
 def pieces_of(element: etree._Element) -> str:
     """The start of its text, with a bar between its runs. Empty for a large element."""
-    if not len(element):
-        return one_line((element.text or "")[:_RAW_LENGTH])[:LONGEST]
-    inner = [each.tag for each in islice(element.iter("*"), _LARGEST_CLUE)]
-    if len(inner) == _LARGEST_CLUE or "script" in inner or "style" in inner:
-        return ""
-    return _barred(element.itertext())
+    runs: list[str] = []
+    inner: list[etree._Element] = []
+    _gather(element, runs, inner, skipped=_NO_TEXT)
+    return "" if len(inner) == _LARGEST_CLUE else _barred(runs)
 
 
-def _barred(texts: Iterable[Any]) -> str:
-    pieces = filter(None, map(str.strip, islice(texts, 2 * _LARGEST_CLUE)))
-    return one_line(BAR.join(pieces)[:_RAW_LENGTH])[:LONGEST]
+def _barred(runs: list[str]) -> str:
+    return one_line(BAR.join(filter(None, map(str.strip, runs)))[:_RAW_LENGTH])[:LONGEST]

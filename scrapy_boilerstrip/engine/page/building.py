@@ -9,7 +9,7 @@ from zlib import crc32
 from lxml import etree
 
 from ..limits import check_deadline
-from .depth import check_depth, too_deep
+from .depth import check_depth, has_more_elements, too_deep
 from .source import document_roots
 from .tree import BLOCK_TAGS, HEADINGS, Node, Verdict, element_text, one_line
 
@@ -45,6 +45,7 @@ _CHECK_EVERY = 1024  # elements
 # Shared by all nodes that have none, and never changed.
 _NO_ATTRIBUTES: dict[str, str] = {}
 _NO_BOXES: list[Node] = []
+_NO_CHILDREN: Iterator[Any] = iter(())
 
 
 class Built(NamedTuple):
@@ -72,6 +73,7 @@ def build(
     children: Iterator[Any] = iter(document_roots(root))
     stack: list[tuple[Iterator[Any], Node, list[str], Node | None]] = []
     new, kind_of, is_plain, index = Node.__new__, _KINDS.get, _NOTABLE.isdisjoint, 0
+    may_be_too_deep = has_more_elements(root, max_depth)
     while True:
         for element in children:
             tag = element.tag
@@ -115,7 +117,7 @@ def build(
                         _make_box(child)
                         kind = _UNSEEN
                 if kind == _UNSEEN:
-                    if len(element):
+                    if may_be_too_deep and len(element):
                         check_depth(element, max_depth - len(stack), max_depth)
                     text = element.tail
                 else:
@@ -127,10 +129,13 @@ def build(
                         kind, link = _OPAQUE_BLOCK, child
                         folded.append(child)
                     if kind < _UNSEEN:
-                        text, children = element.text, iter(element)
+                        # A list is made far quicker than one of lxml's iterators.
+                        text = element.text
+                        children = iter(element[:]) if len(element) else _NO_CHILDREN
                     else:
-                        check_depth(element, max_depth - len(stack), max_depth)
-                        text, children = element_text(element), iter(())
+                        if may_be_too_deep:
+                            check_depth(element, max_depth - len(stack), max_depth)
+                        text, children = element_text(element), _NO_CHILDREN
                     if kind in _BLOCK_KINDS:
                         block, runs = child, []
                         _make_box(child)

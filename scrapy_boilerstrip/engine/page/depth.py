@@ -4,7 +4,13 @@ from lxml import etree
 
 from ...base.errors import PageTooDeepError
 
-_DESCENDANTS = etree.XPath("count(descendant::*)")
+_HAS_ELEMENT = etree.XPath("count(/descendant::*) >= $number", regexp=False)
+_DESCENDANTS = etree.XPath("count(descendant::*)", regexp=False)
+
+
+def has_more_elements(root: etree._Element, most: int) -> bool:
+    """A page of few elements cannot be too deep, and one look is quicker than many."""
+    return bool(_HAS_ELEMENT(root, number=most + 1))
 
 
 def check_depth(element: etree._Element, room: int, max_depth: int) -> None:

@@ -111,9 +111,9 @@ class Page:
         for node in self.by_tag["link"]:
             tokens = node.attrs.get("rel", "").lower().split()
             href = node.attrs.get("href")
-            is_wanted = tokens and left_out.isdisjoint(tokens)
+            is_wanted = tokens and left_out.isdisjoint(tokens) and " ".join(tokens) not in found
             if is_wanted and href and (url := self.resolver.resolve(href)):
-                found.setdefault(" ".join(tokens), url)
+                found[" ".join(tokens)] = url
         return found
 
     def canonical_url(self) -> str | None:
@@ -140,7 +140,8 @@ class Page:
             box = stack.pop()
             if box.dropped is None:
                 found.append(box)
-                stack += box.boxes[::-1]
+                if box.boxes:
+                    stack += box.boxes[::-1]
         return found
 
     @cached_property

@@ -19,6 +19,8 @@ _EMPHASIS = {
 def emphasis_of(style: str) -> tuple[str, ...]:
     """The tags that say the same."""
     lower = style.lower()
+    if not ("font-" in lower or "-through" in lower or "vertical-" in lower):
+        return ()
     return tuple(tag for tag, pattern in _EMPHASIS.items() if pattern.search(lower))
 
 

@@ -109,6 +109,8 @@ class Node:
                 stack.pop()
 
     def full_text(self) -> str:
+        if len(self.parts) == 1 and isinstance(text := self.parts[0], str):
+            return one_line(text)
         shown = (p for p in self.walk() if isinstance(p, str) or p.is_box or p.tag == "br")
         return one_line("".join(part if isinstance(part, str) else " " for part in shown))
 
@@ -117,6 +119,16 @@ def one_line(text: str) -> str:
     """Most texts need only their ends trimmed, which is far quicker than splitting them."""
     text = text.strip()
     return text if text.isprintable() and "  " not in text else " ".join(text.split())
+
+
+def siblings(element: etree._Element, *, preceding: bool = False) -> Iterator[etree._Element]:
+    """The elements beside it, nearest first. lxml's `itersiblings` is slow to start."""
+    step = etree._Element.getprevious if preceding else etree._Element.getnext
+    sibling = step(element)
+    while sibling is not None:
+        if isinstance(sibling.tag, str):
+            yield sibling
+        sibling = step(sibling)
 
 
 def element_text(element: etree._Element) -> str:

@@ -83,7 +83,8 @@ def _flat_lists(content: Content) -> Iterator[Node]:
         if listing not in lists:
             is_single = len(listing.boxes) == 1 and "id" not in item.attrs  # a footnote has an id
             lists[listing] = bool(listing.attrs) and (is_single or _level(listing) is not None)
-            yield from _around_sublist(listing)
+            if listing.parent and listing.parent.tag in ("li", *LISTS):
+                yield from _around_sublist(listing)
         if item.attrs and (_level(item) is not None or not _MAY_BE_FLAT.isdisjoint(item.attrs)):
             lists[listing] = True
     yield from (n for n, is_flat in lists.items() if is_flat and _wrapper_of(n) is None)

@@ -11,6 +11,7 @@ from ..display.twins import TWIN, is_hidden_on_desktops
 from ..display.visibility import may_affect_display
 from ..limits import check_deadline
 from ..page import HEADINGS, Node, Page
+from ..page.tree import siblings
 from .content import Content
 
 _OVERLAY = re.compile("overlay|modal|popup|fullscreen|enlarged|lightbox")
@@ -56,11 +57,10 @@ def _excerpts(blocks: Sequence[Node]) -> Iterator[Node]:
 
 def _branches_that_share_text(blocks: Sequence[Node]) -> Iterator[tuple[list[Node], list[Node]]]:
     """For two blocks of one text, the elements down to each from below their common ancestor."""
+    blocks = [b for b in blocks if b.own_size >= _SHORTEST_CAPTION and b.tag not in _CELLS]
     first_with: dict[int, Node] = {}
     seen: set[tuple[Node, Node]] = set()
     for block in blocks:
-        if block.own_size < _SHORTEST_CAPTION or block.tag in _CELLS:
-            continue
         first = first_with.setdefault(block.fingerprint, block)
         if first is not block and len(seen) < _MOST_PAIRS:
             one, other = _path_to(first, apart_from=block), _path_to(block, apart_from=first)
@@ -157,7 +157,7 @@ def _are_two_forms(one: Node, other: Node) -> bool:
 
 
 def _is_next(one: Node, other: Node) -> bool:
-    return next(one.element.itersiblings("*"), None) is other.element
+    return next(siblings(one.element), None) is other.element
 
 
 def _is_within(repeat: Node, original: Node) -> bool:
