@@ -38,7 +38,7 @@ _GERMAN_MONTH = re.compile(
 )
 _WITH_STOPS = re.compile(r"(?:[^\W\d]{1,2}\.)+[^\W\d]")
 _LONG_WORD = re.compile(r"(?<!\w)[a-z]{5,} \Z")
-_WORD_END = re.compile(r"(?<=\S)\s+|(?<=.)[、，；]")
+_WORD_END = re.compile(r"(?<=[^\s>])\s+|(?<=.)[、，；]")
 _LOOK_BACK = 30  # characters
 
 

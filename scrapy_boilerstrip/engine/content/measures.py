@@ -56,8 +56,10 @@ class Measures(Boxes):
         self.own_opening = np.array([crc32(text[:_OPENING]) for text in encoded], dtype=np.uint32)
         self.tag = np.array([_TAG_NUMBERS.get(box.tag, 0) for box in self.nodes])
         # Its first class, by which boxes of one kind are known in different places.
-        looks = (box.attrs.get("class", "").partition(" ")[0] for box in self.nodes)
-        self.look = np.array([crc32(look.encode()) for look in looks], dtype=np.uint32)
+        looks = {names: crc32(names.partition(" ")[0].encode()) for names in page.by_class}
+        self.look = np.array(
+            [looks.get(box.attrs.get("class", ""), 0) for box in self.nodes], dtype=np.uint32
+        )
         self.names = _unpacked([_names_of(box) for box in self.nodes], len(NAMES))
         self.own_is_heading = np.array([block.tag in HEADINGS for block in blocks], dtype=bool)
         self.own_is_heading |= np.isin(self.tag[self.parent[self.blocks]], (2, 3, 4))

@@ -33,7 +33,8 @@ class Model:
         return np.concatenate([self.predict(rows) for rows in features(evidence)])
 
     def predict(self, rows: Array) -> Array:
-        values = np.zeros((-(-len(rows) // _ROWS) * _ROWS, rows.shape[1]), dtype=np.float32)
+        values = np.empty((-(-len(rows) // _ROWS) * _ROWS, rows.shape[1]), dtype=np.float32)
+        values[len(rows) :] = 0
         np.subtract(rows, self._mean, values[: len(rows)])
         values *= self._scale
         np.clip(values, -FURTHEST, FURTHEST, values)

@@ -49,7 +49,7 @@ def is_hidden_on_desktops(names: str) -> bool:
 def _rank(names: str) -> int:
     """Of several twins, those of the lowest rank go first. 0 for what is not marked as one."""
     lower = names.lower()
-    if _CLONE.search(lower):
+    if ("clone" in lower or "duplicate" in lower) and _CLONE.search(lower):
         return _CLONED
     return _FOR_PHONES if is_hidden_on_desktops(names) or _FOR_OTHER_SCREENS.search(lower) else 0
 
@@ -117,7 +117,7 @@ def _drop_repeated(page: Page, variants: list[Node]) -> None:
         if node.tag in ("td", "th", "tr") or not (blocks := _blocks(page, node)):
             continue
         if counts is None:
-            counts = Counter([box.fingerprint for box in page.live_boxes()])
+            counts = Counter([box.fingerprint for box in page.live_boxes() if box.own_size])
         own = Counter(blocks)
         is_repeat = all(counts[key] > count for key, count in own.items())
         if is_repeat and not any(outer.dropped for outer in node.ancestors()):

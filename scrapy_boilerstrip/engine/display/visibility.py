@@ -66,7 +66,12 @@ def drop_hidden(page: Page, classes: Classes, keep: Sequence[Node] = ()) -> None
 
 @lru_cache(maxsize=8192)
 def is_for_screen_readers(names: str) -> bool:
-    return any(map(_FOR_SCREEN_READERS.fullmatch, names.split()))
+    return any(map(_names_screen_readers, names.split()))
+
+
+@lru_cache(maxsize=8192)
+def _names_screen_readers(name: str) -> bool:
+    return _FOR_SCREEN_READERS.fullmatch(name) is not None
 
 
 def main_text_size(page: Page, without: Sequence[str] = _FRAME) -> int:

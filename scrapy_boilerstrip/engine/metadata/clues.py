@@ -70,10 +70,10 @@ def collect(page: Page, blocks: Sequence[Node]) -> Clues:
     opening = Surroundings(holders)
     if page.source.may_have(b"itemprop"):
         _read_microdata(page, clues, opening)
-    opening.read_around_headline(start.element)
+    is_stated = any('"author"' in s and '"datePublished"' in s for s in clues.json_ld)
+    opening.read_around_headline(start.element, is_brief=is_stated)
     clues.bylines, clues.dates, clues.lines = opening.bylines, opening.dates, opening.lines
     clues.profiles = opening.profiles
-    is_stated = any('"author"' in s and '"datePublished"' in s for s in clues.json_ld)
     is_shown = opening.profiles and any(map(_YEAR.search, opening.dates))
     if not (is_stated or is_shown):
         closing = Surroundings(holders)

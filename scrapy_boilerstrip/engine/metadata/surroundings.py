@@ -82,12 +82,12 @@ class Surroundings:
         self._holders = holders
         self._in_last_line: list[etree._Element] = []
 
-    def read_around_headline(self, headline: etree._Element) -> None:
+    def read_around_headline(self, headline: etree._Element, *, is_brief: bool) -> None:
         start = () if headline.tag in HEADINGS else (headline,)
         following = self._read(chain(start, _beside(headline, _AFTER.levels, preceding=False)))
         has_more = _advance(following, _RIGHT_AFTER)
         _advance(self._read(_beside(headline, _BEFORE.levels, preceding=True)), _BEFORE)
-        if has_more and not (self.dates and self.bylines):
+        if has_more and not (is_brief or (self.dates and self.bylines)):
             _advance(following, _AFTER)
 
     def read_marked(self, page: Page, first: Node, last: Node) -> None:
@@ -223,7 +223,6 @@ def _is_state(name: str) -> bool:
     return _STATE.search(name) is not None
 
 
-@lru_cache(maxsize=16384)
 def _is_plainly_marked(names: str) -> bool:
     lower = names.lower()
     return "date" in lower or "author" in lower or "byline" in lower or "submitted" in lower

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 from ..page import Node, Page
-from .generators import TELLING_NAMES, Meaning, is_telling, names_for
+from .generators import TELLING_NAMES, Meaning, names_for
 
 _ITEM_REACH = 3  # boxes from a block up to its list item
 
@@ -58,8 +58,10 @@ class Content:
     def _named(self) -> list[Node]:
         is_unknown = TELLING_NAMES.isdisjoint
         found = {node for node in self.notable if not is_unknown(node.attrs)}
-        for names in filter(is_telling, self._page.by_class):
-            found.update(self.live(self._page.by_class[names]))
+        by_class = self._page.by_class
+        if not is_unknown(" ".join(by_class).split()):
+            for names in (names for names in by_class if not is_unknown(names.split())):
+                found.update(self.live(by_class[names]))
         return sorted(found, key=lambda node: node.index)
 
 

@@ -18,6 +18,7 @@ _MAY_STRESS = re.compile(
     r"\.([a-zA-Z][\w-]{0,40}+)\s*+(?=(?:,[^{}]{0,200})?\{[^}]{0,500}?"
     r"(?:weight\s*:\s*(?:bold|[6-9]00)|italic|line-through|align\s*:\s*su))"
 )
+_FEW_NAMES = 20  # so many are quicker to search a sheet for than its rules are to list
 _STYLED = ("span", "font", "td")
 
 
@@ -34,9 +35,13 @@ def apply_class_rules(page: Page, content: Content) -> None:
             leaves = (node for node in content.live(nodes) if not (node.is_box and node.boxes))
             styled[names] = [node for node in leaves if node.tag in _STYLED]
     used = {name for names, nodes in styled.items() if nodes for name in names.split()}
+    used = {name for name in used if name in wanted or _is_numbered(name)}
     rules: dict[str, list[_Rule]] = {}
     for number, sheet in enumerate(sheets if used else ()):
-        if len(sheet) < _LARGEST_SHEET and not used.isdisjoint(_stressing(sheet)):
+        is_used = len(sheet) < _LARGEST_SHEET and (
+            len(used) > _FEW_NAMES or any(f".{name}" in sheet for name in used)
+        )
+        if is_used and not used.isdisjoint(_stressing(sheet)):
             for place, (name, block) in enumerate(_class_rules(sheet)):
                 rules.setdefault(name, []).append(_Rule(number, place, block))
     for names, nodes in styled.items():

@@ -84,11 +84,6 @@ def names_for(meaning: Meaning) -> frozenset[str]:
     return _NAMES[meaning]
 
 
-@lru_cache(maxsize=16384)
-def is_telling(classes: str) -> bool:
-    return not TELLING_NAMES.isdisjoint(classes.split())
-
-
 @lru_cache(maxsize=4096)
 def stated_level(marks: str) -> int | None:
     match = _LEVEL.search(marks)
