@@ -62,7 +62,8 @@ def _branches_that_share_text(blocks: Sequence[Node]) -> Iterator[tuple[list[Nod
     seen: set[tuple[Node, Node]] = set()
     for block in blocks:
         first = first_with.setdefault(block.fingerprint, block)
-        if first is not block and len(seen) < _MOST_PAIRS:
+        if not first.contains(block) and len(seen) < _MOST_PAIRS:
+            check_deadline()
             one, other = _path_to(first, apart_from=block), _path_to(block, apart_from=first)
             if one and other and (one[0], other[0]) not in seen:
                 seen.add((one[0], other[0]))
