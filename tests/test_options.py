@@ -100,8 +100,12 @@ def test_own_patterns_match_in_any_case():
     assert line not in cleaned(pages, boilerplate_patterns=["ZEBRAS"])
 
 
-def test_max_selector_matches_per_page():
-    pages = articles(extra=f'<div class="a5">{PROMO}</div><div></div>' * 2)
+@pytest.mark.parametrize(
+    "copies",
+    [2, pytest.param(3, marks=pytest.mark.xfail(reason="the model takes so many for content"))],
+)
+def test_max_selector_matches_per_page(copies):
+    pages = articles(extra=f'<div class="a5">{PROMO}</div><div></div>' * copies)
     assert PROMO not in cleaned(pages)
     assert PROMO in cleaned(pages, max_selector_matches_per_page=2)
 
