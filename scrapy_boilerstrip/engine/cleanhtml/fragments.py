@@ -12,6 +12,7 @@ _WRAPPERS = 6  # elements around a heading whose id may stand for it
 _SECTIONS = 3  # how many of those may hold more than the heading
 _FEW = 4  # elements that are looked at, in a heading or an anchor
 _MARKS_BEFORE = 8  # empty elements before a heading that may be its anchors
+_IN_A_PERMALINK = 2  # children of the link that GitHub puts after a heading
 _MARKS = ("a", "span", "div", "p")
 _WHOLE_PAGE = ("document", "html", "body", "main")
 
@@ -50,7 +51,7 @@ def _candidates(heading: Node) -> Iterator[etree._Element]:
         yield node.element
     yield from (inner for mark in before for inner in mark.iter("*"))
     after = heading.element.getnext()
-    if after is not None and after.tag == "a" and len(after) < 3:  # GitHub's permalink
+    if after is not None and after.tag == "a" and len(after) <= _IN_A_PERMALINK:
         yield after
 
 

@@ -29,8 +29,7 @@ _PLAIN = frozenset(
 )
 _PARAGRAPHS = frozenset({"div", "p", "section"})
 _BLOCK_STYLE = re.compile(r"display\s*:\s*(?:block|flex|grid|list-item|table)", re.IGNORECASE)
-_TEX_SCRIPT = re.compile("mathjax|katex", re.IGNORECASE)
-_SCRIPT_START = 500  # characters, in which a script would name those
+_SCRIPT_START = 500  # characters, in which a script would name MathJax or KaTeX
 _CHECK_EVERY = 256  # elements
 _LARGEST_GLYPH = 6  # in elements
 
@@ -86,7 +85,8 @@ class _Writer:
     def _has_tex(self) -> bool:
         scripts = self._page.by_tag["script"]
         marks = (s.attrs.get("src") or (s.element.text or "")[:_SCRIPT_START] for s in scripts)
-        return any(map(_TEX_SCRIPT.search, marks))
+        names = " ".join(marks).lower()
+        return "mathjax" in names or "katex" in names
 
     def _open(self, node: Node) -> Parts | None:
         if not node.index % _CHECK_EVERY:

@@ -53,7 +53,7 @@ class Boxes:
     def inherited(self, values: Array, combine: np.ufunc = np.maximum) -> Array:
         """Each box's value combined with those of all its ancestors. Row 0's must be neutral."""
         for jump in self._jumps:
-            values = combine(values, values[jump])
+            values = combine(values, values.take(jump, axis=0))
         return values
 
     def nearest(self, is_wanted: Array) -> Array:
@@ -76,6 +76,7 @@ class Boxes:
 
 def _range_sums(values: Array, low: Array, high: Array) -> Array:
     running = np.zeros((len(values) + 1, *values.shape[1:]))
-    np.cumsum(values, axis=0, out=running[1:])
-    sums: Array = running[high] - running[low]
+    values.cumsum(axis=0, out=running[1:])
+    # On a table, `take` is several times quicker than an index.
+    sums: Array = running.take(high, axis=0) - running.take(low, axis=0)
     return sums

@@ -65,7 +65,7 @@ class LookUp:
         for box, parent in zip(boxes.nodes[1:], boxes.parent[1:].tolist(), strict=True):
             slot = slots.get(box.slot)
             if slot is not None:
-                guess = slot.kept, _LEAST_DOUBT + min(slot.kept, 1 - slot.kept)
+                guess = slot.kept, _LEAST_DOUBT + slot.minority
             elif box.attrs and is_named_like_boilerplate(box):
                 guess = guesses[parent][0], 1.0
             else:

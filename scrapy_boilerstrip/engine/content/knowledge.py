@@ -28,6 +28,7 @@ class Slot(NamedTuple):
     votes: tuple[tuple[float, float] | None, ...]
     best_vote: float
     kept: float
+    minority: float  # the lesser of the shares that were kept and dropped
     largest: int  # the most bytes of text that it held, or 0 if it may not be skipped
     selector: str | None
     is_fixed: bool  # nearly all of its text recurs
@@ -59,6 +60,7 @@ class SiteKnowledge:
                 ),
                 max(vote) / WHOLE,
                 kept / WHOLE,
+                min(kept / WHOLE, 1 - kept / WHOLE),
                 0 if key in self.withdrawn else largest,
                 self._selectors.get(selector),
                 traits[2] > _FIXED,

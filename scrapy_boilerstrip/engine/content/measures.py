@@ -9,6 +9,7 @@ import numpy as np
 from ..limits import check_deadline
 from ..page import HEADINGS, Node, Page
 from .boxes import Array, Boxes
+from .phrases import Phrases
 from .vocabulary import NAMES, PAGE_KINDS, PHRASES, TARGETS, name_bits
 
 TAGS = (
@@ -37,6 +38,9 @@ _WORD = re.compile(r"[\u3040-\u9fff]|[^\W\u3040-\u9fff]+")
 # Phrases and titles are looked for only in blocks up to this many characters.
 _SHORT = 240
 _OPENING = 10  # in bytes: enough for "Posted by" or "Tags:"
+_PHRASES = Phrases(PHRASES.values())
+_TARGETS = Phrases(TARGETS.values())
+_PAGE_KINDS = Phrases(PAGE_KINDS.values())
 _INLINE_NAMES = ("price", "byline", "author", "action", "title", "share")
 
 
@@ -66,15 +70,15 @@ class Measures(Boxes):
         check_deadline()
         self._count_characters(texts)
         short = [text.lower() if len(text) <= _SHORT else "" for text in texts]
-        self.own_phrases = _occurrences(short, PHRASES)
+        self.own_phrases = _PHRASES.occurrences(short)
         meta = page.meta_map()
         title = f"{page.title or ''} {meta.get('og:title', '')}".lower()
         self.title_words = set(_WORD.findall(title))
         self.own_title = _title_shares(short, title, self.title_words)
         summary = meta.get("og:description") or meta.get("description") or ""
         parts = [part for part in (summary[:30], summary[50:80]) if len(part) > 20]
-        self.own_is_summary = _occurrences(texts, {"summary": "|".join(parts)})[:, 0]
-        self.page_kinds = _occurrences([_self_description(page, meta)], PAGE_KINDS)[0]
+        self.own_is_summary = Phrases(["|".join(parts)]).occurrences(texts)[:, 0]
+        self.page_kinds = _PAGE_KINDS.occurrences([_self_description(page, meta)])[0]
         check_deadline()
         self._count_elements(page)
 
@@ -102,7 +106,7 @@ class Measures(Boxes):
             | (link.attrs.get("rel") in ("prev", "next") or "accesskey" in link.attrs) << 4
             for link, target in zip(links, targets, strict=True)
         ]
-        kinds = np.hstack((_unpacked(marks, 5), _occurrences(targets, TARGETS)))
+        kinds = np.hstack((_unpacked(marks, 5), _TARGETS.occurrences(targets)))
         self.links = self.counts(links, kinds)  # all of them in column 0, then those of each kind
         inputs = [node for node in tagged("input", "select") if node.attrs.get("type") != "hidden"]
         groups = ("img", "button", "textarea", "time", "code pre", "b strong em", "svg i", "br")
@@ -154,23 +158,6 @@ def _is_named_for_heading(box: Node) -> bool:
 def _unpacked(bits: Sequence[int], width: int) -> Array:
     octets = np.array(bits, dtype="<u8").view(np.uint8).reshape(-1, 8)
     return np.unpackbits(octets, axis=1, count=width, bitorder="little")
-
-
-def _occurrences(texts: Sequence[str], groups: Mapping[str, str]) -> Array:
-    """Whether each text has a phrase of each group. One search over all texts is far quicker."""
-    distinct = {text: number for number, text in enumerate(dict.fromkeys(texts))}
-    found = np.zeros((len(distinct), len(groups)), dtype=np.uint8)
-    joined = "\n".join(distinct)
-    ends = np.cumsum([len(text) + 1 for text in distinct])
-    for column, phrases in enumerate(groups.values()):
-        places = []
-        for phrase in filter(None, phrases.split("|")):
-            place = -1
-            while (place := joined.find(phrase, place + 1)) >= 0:
-                places.append(place)
-        if places:
-            found[ends.searchsorted(places, "right"), column] = 1
-    return found[[distinct[text] for text in texts]]
 
 
 def _title_shares(texts: Sequence[str], title: str, wanted: set[str]) -> Array:

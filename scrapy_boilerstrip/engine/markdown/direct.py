@@ -85,7 +85,8 @@ def _close(stack: list[_Container]) -> None:
 
 def with_delimiters(html: str) -> str:
     for tag, delimiter in _EMPHASIS:
-        html = html.replace(f"<{tag}>", delimiter).replace(f"</{tag}>", delimiter)
+        if f"</{tag}>" in html:
+            html = html.replace(f"<{tag}>", delimiter).replace(f"</{tag}>", delimiter)
     return html
 
 

@@ -19,7 +19,8 @@ AUTHOR_TAGS = (
     "article:author article:author_name og:author byl cxenseparse:author"
 ).split()
 _PROPERTIES = etree.XPath(
-    "//@itemprop[contains(., 'author') or contains(., 'date') or . = 'headline']/.."
+    "/descendant::*/@itemprop[contains(., 'author') or contains(., 'date') or . = 'headline']/..",
+    regexp=False,
 )
 _YEAR = re.compile(r"\d{4}")
 _OF_READERS = re.compile("Review|/Comment|UserComments")
@@ -68,8 +69,7 @@ def collect(page: Page, blocks: Sequence[Node]) -> Clues:
     content = (start.element, max(first or [start], key=_size).element)
     holders = {outer for element in content for outer in (element, *element.iterancestors())}
     opening = Surroundings(holders)
-    if page.source.may_have(b"itemprop"):
-        _read_microdata(page, clues, opening)
+    _read_microdata(page, clues, opening)
     is_stated = any('"author"' in s and '"datePublished"' in s for s in clues.json_ld)
     opening.read_around_headline(start.element, is_brief=is_stated)
     clues.bylines, clues.dates, clues.lines = opening.bylines, opening.dates, opening.lines

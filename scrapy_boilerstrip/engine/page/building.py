@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from sys import intern
+from functools import lru_cache
 from typing import Any, NamedTuple, TypeAlias
 from zlib import crc32
 
@@ -13,7 +13,7 @@ from .depth import check_depth, has_more_elements, too_deep
 from .source import document_roots
 from .tree import BLOCK_TAGS, HEADINGS, Node, Verdict, element_text, one_line
 
-_INLINE, _LINK, _BLOCK, _UNSEEN, _OPAQUE, _OPAQUE_BLOCK, _UNKNOWN = range(7)
+_INLINE, _LINK, _BLOCK, _UNSEEN, _OPAQUE, _OPAQUE_BLOCK, _UNKNOWN, _COMMENT = range(8)
 _BLOCK_KINDS = (_BLOCK, _OPAQUE_BLOCK)
 _KINDS = {
     **dict.fromkeys(BLOCK_TAGS, _BLOCK),
@@ -76,19 +76,16 @@ def build(
     may_be_too_deep = has_more_elements(root, max_depth)
     while True:
         for element in children:
-            tag = element.tag
-            if not isinstance(tag, str):  # a comment
+            tag, kind, may_act_otherwise = _about_tag(element.tag)
+            if kind == _COMMENT:
                 text = element.tail
             else:
                 child = new(Node)
-                tag = intern(tag)  # lxml makes a new string each time
                 child.element, child.tag, child.parent = element, tag, node
                 child.index = child.end = index = index + 1
                 child.dropped, child.is_box, child.parts = None, False, []
                 nodes.append(child)
                 by_tag[tag].append(child)
-                kind = kind_of(tag, _UNKNOWN)
-                may_act_otherwise = kind == _UNKNOWN and ("-" in tag or tag == "textarea")
                 if items := element.items():
                     child.attrs = attrs = dict(items)
                     if "class" in attrs:
@@ -174,6 +171,17 @@ def build(
                         block.own_links += len(text.strip()) + 1
                 elif not was_block:  # beside a block, whitespace means nothing
                     node.parts.append(text)
+
+
+@lru_cache(maxsize=1024)
+def _about_tag(tag: object) -> tuple[str, int, bool]:
+    """The tag, its kind, and whether it may act as another.
+
+    lxml makes a new string each time, so sharing the cached one saves memory too.
+    """
+    if not isinstance(tag, str):
+        return "", _COMMENT, False
+    return tag, _KINDS.get(tag, _UNKNOWN), "-" in tag or tag == "textarea"
 
 
 def is_navigation(node: Node, block: Node) -> bool:

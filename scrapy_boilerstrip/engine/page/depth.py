@@ -1,16 +1,23 @@
 """Refuses a page whose elements nest too deeply."""
 
+from functools import lru_cache
+
 from lxml import etree
 
 from ...base.errors import PageTooDeepError
 
-_HAS_ELEMENT = etree.XPath("count(/descendant::*) >= $number", regexp=False)
 _DESCENDANTS = etree.XPath("count(descendant::*)", regexp=False)
 
 
 def has_more_elements(root: etree._Element, most: int) -> bool:
     """A page of few elements cannot be too deep, and one look is quicker than many."""
-    return bool(_HAS_ELEMENT(root, number=most + 1))
+    return bool(_element_number(most + 1)(root))
+
+
+@lru_cache(maxsize=8)
+def _element_number(position: int) -> etree.XPath:
+    """Given a literal position, libxml2 stops there and lists none of the elements before it."""
+    return etree.XPath(f"/descendant::*[{position:d}]", regexp=False)
 
 
 def check_depth(element: etree._Element, room: int, max_depth: int) -> None:

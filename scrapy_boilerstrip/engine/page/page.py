@@ -70,7 +70,7 @@ class Page:
 
     @cached_property
     def json_ld_scripts(self) -> list[str]:
-        return json_ld_scripts(self.source.root) if self.source.may_have(b"ld+json") else []
+        return json_ld_scripts(self.source.root)
 
     @cached_property
     def json_ld(self) -> list[dict[str, Any]]:

@@ -54,12 +54,7 @@ class Source:
     url: str | None
     size: int
     encoding_problem: str | None = None
-    body: bytes | None = None
     max_memory: float = inf
-
-    def may_have(self, *marks: bytes) -> bool:
-        """Searching the bytes is far quicker than searching the tree."""
-        return self.body is None or any(mark in self.body for mark in marks)
 
 
 def pairs(pages: Iterable[PageOrPair]) -> Iterator[tuple[PageInput, str | None]]:
@@ -118,7 +113,7 @@ def read(page: PageInput, url: str | None, options: PageOptions) -> Source:
     root = Selector(body=body or b" ", type="html").root
     # Plain elements are made in C, twice as fast as lxml.html's.
     root.getroottree().parser.set_element_class_lookup(None)
-    return Source(root, url, size, problem, body, options.max_memory)
+    return Source(root, url, size, problem, options.max_memory)
 
 
 def document_roots(root: etree._Element) -> list[etree._Element]:

@@ -13,6 +13,7 @@ _UNSAFE_SCHEMES = frozenset({"javascript", "vbscript", "livescript", "data", "bl
 _IGNORED = re.compile(r"[\x00-\x1f\x7f]")
 # A path that only has to be appended to the base's folder or origin.
 _PLAIN_PATH = re.compile(r"/?(?:[\w%-][\w.%-]*+/)*+(?:[\w%-][\w.%-]*+)?(?<=.)(?:\?[^#]+)?(?:#.+)?")
+_DOT_STEPS = re.compile(r"(?:\.\.?/)++(?!/)")
 _PROTOCOL_RELATIVE = re.compile(r"//[\w.-]+/[^\[\]]*")
 _LAZY_SOURCES = (
     "data-src",
@@ -66,6 +67,10 @@ class Resolver:
         if self._folder and _PLAIN_PATH.fullmatch(reference):
             return (self._origin if reference[0] == "/" else self._folder) + reference
         # A site's pages share their folders and most of such links, so the cache serves them.
+        if self._folder and (steps := _DOT_STEPS.match(reference)):
+            path = reference[steps.end() :]
+            if _PLAIN_PATH.fullmatch(path) and (folder := _join(self._folder, steps[0])):
+                return folder + path
         is_path = reference[:1] not in ("", "?", ";") and ":" not in reference
         url = _join(self._folder if is_path and self._folder else self._base, reference)
         return None if not url or is_unsafe(url) else url

@@ -7,9 +7,10 @@ from ..limits import check_deadline
 from ..page import TASK, Node
 from .content import Content
 from .list_items import LISTS, Item, find_items, is_blank
-from .markers import Kind, number_of, take_off
+from .markers import Kind, Marker, number_of, take_off
 
 _DIGITS = 6
+_SUB_BULLET = "◦"  # tells a level, and nothing else
 
 
 def nest_lists(content: Content) -> None:
@@ -60,20 +61,17 @@ def _is_flat(items: Sequence[Item]) -> bool:
     markers = [item.marker for item in items if item.marker]
     if markers and markers[0].kind in (Kind.LETTER, Kind.STAND_IN):
         return False
-    if (
-        len(
-            {
-                marker.text
-                for marker in markers
-                if marker.kind is Kind.BULLET and not marker.is_spaced
-            }
-            - {"◦"}
-        )
-        > 1
-    ):
-        return False  # a legend, in which each sign has its meaning
+    if _is_legend(markers):
+        return False
     holders = {item.source.parent if item.source.tag == "li" else item.source for item in items}
     return len(holders) > 1 or len({item.level for item in items}) > 1
+
+
+def _is_legend(markers: Sequence[Marker]) -> bool:
+    """In a legend each sign has its meaning, which one common bullet would lose."""
+    typed = (marker for marker in markers if marker.kind is Kind.BULLET and not marker.is_spaced)
+    signs = {marker.text for marker in typed if marker.text != _SUB_BULLET}
+    return len(signs) > 1
 
 
 def _nested(parent: Node, items: Sequence[Item]) -> list[str | Node]:
