@@ -113,9 +113,10 @@ def test_javascript_shell():
         ("<p>" + "é" * 600, {"max_bytes": 1000}, sb.PageTooLargeError),
         ("<div>" * 30 + "x", {"max_depth": 20}, sb.PageTooDeepError),
         ("<pre>" + "<b>" * 30 + "x", {"max_depth": 20}, sb.PageTooDeepError),
+        ("<template>" + "<b>" * 30 + "x", {"max_depth": 20}, sb.PageTooDeepError),
         ("<p>x</p>" * 3000, {"timeout": 1e-6}, sb.PageTimeoutError),
     ],
-    ids=["size", "depth", "depth in code", "time"],
+    ids=["size", "depth", "depth in code", "depth unseen", "time"],
 )
 def test_limits_hold_wherever_a_page_comes_in(page, limit, error):
     (name,) = limit
@@ -125,6 +126,14 @@ def test_limits_hold_wherever_a_page_comes_in(page, limit, error):
         learn([page, page], LearnOptions(**limit))
     with pytest.raises(error, match=name):
         sb.Processor(ConvertOptions(**limit)).extract_links(page)
+
+
+@pytest.mark.parametrize("holder", ["div", "pre"])
+def test_the_depth_limit_is_exact(holder):
+    page = f"<html><body><{holder}>" + "<b>" * 17 + "x"
+    assert convert(page, ConvertOptions(max_depth=20)).content == convert(page).content
+    with pytest.raises(sb.PageTooDeepError):
+        convert(page, ConvertOptions(max_depth=19))
 
 
 def test_a_document_that_the_parser_cuts_short_is_refused():

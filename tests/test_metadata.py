@@ -81,6 +81,20 @@ def test_bylines(byline, lang, author, published):
     assert (result.author, result.published) == (author, published)
 
 
+@pytest.mark.parametrize("attribute", ["itemprop", "itemProp", "ITEMPROP"])
+def test_microdata_is_read_in_any_letter_case(attribute):
+    byline = f'<meta {attribute}="author" content="Wen Li">'
+    assert convert(page(byline)).author == "Wen Li"
+
+
+@pytest.mark.parametrize("kind", ["ld+json", "LD+JSON", "ld&#x2B;json"])
+def test_json_ld_is_read_in_any_spelling_of_its_type(kind):
+    script = (
+        f'<script type="application/{kind}">{{"@type": "Article", "author": "Wen Li"}}</script>'
+    )
+    assert convert(page(script)).author == "Wen Li"
+
+
 def test_a_date_in_the_url():
     assert convert(page(), url="https://a.example/2024/03/05/tides").published == "2024-03-05"
 

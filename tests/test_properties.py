@@ -5,6 +5,7 @@ import os
 import random
 from contextlib import suppress
 from html import escape
+from urllib.parse import urljoin
 
 import cmarkgfm
 from cmarkgfm.cmark import Options
@@ -157,3 +158,13 @@ def test_only_our_errors_escape():
                 # That type would wrap a fault of our own, as no user's code runs here.
                 assert not isinstance(error, ConversionError), seed
     assert done > ROUNDS // 2
+
+
+def test_relative_links_lead_where_the_standard_library_says():
+    rng = random.Random(0)
+    steps = ["../", "../", "./", "/k", "a/", "b.c/", ".d/", "..e", "f.html", "?g=../h", "#i/../j"]
+    bases = ["https://a.example", "https://a.example/b/c/d.html?e=/f/", "http://a.example:81/b/"]
+    for _ in range(ROUNDS):
+        base, href = rng.choice(bases), "".join(rng.choices(steps, k=rng.randint(1, 4)))
+        result = convert(f'<link rel="canonical" href="{href}">', url=base)
+        assert result.canonical_url == urljoin(base, href), (base, href)

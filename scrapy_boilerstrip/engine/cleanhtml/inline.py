@@ -137,7 +137,7 @@ class Run:
         if self.formats:
             run += self._closing()
             self.pieces += self.formats.values()
-        return tidy(run) if run.strip(_BLANK) else ""
+        return tidy(run)
 
     def _closing(self) -> str:
         return "".join(f"</{tag}>" for tag, markup in reversed(self.formats.items()) if markup)

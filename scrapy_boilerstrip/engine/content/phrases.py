@@ -49,7 +49,8 @@ class Phrases:
         is_seen = np.zeros(_ANYWHERE + 1, dtype=bool)
         is_seen[_window_hashes(text)] = True
         is_seen[_ANYWHERE] = True
-        return compress(self._phrases, is_seen[self._edges].all(axis=1).tolist())
+        first, last = is_seen[self._edges].T
+        return compress(self._phrases, (first & last).tolist())
 
     @cached_property
     def _edges(self) -> Array:

@@ -9,7 +9,7 @@ from zlib import crc32
 from lxml import etree
 
 from ..limits import check_deadline
-from .depth import check_depth, has_more_elements, too_deep
+from .depth import check_depth, may_nest_deeper, too_deep
 from .source import document_roots
 from .tree import BLOCK_TAGS, HEADINGS, Node, Verdict, element_text, one_line
 
@@ -70,10 +70,11 @@ def build(
     nodes, by_tag, by_class, by_id, folded, notable, touching = built
     runs: list[str] = []  # the text of the current block
     link: Node | None = None
-    children: Iterator[Any] = iter(document_roots(root))
+    roots = document_roots(root)
+    children: Iterator[Any] = iter(roots)
     stack: list[tuple[Iterator[Any], Node, list[str], Node | None]] = []
     new, kind_of, is_plain, index = Node.__new__, _KINDS.get, _NOTABLE.isdisjoint, 0
-    may_be_too_deep = has_more_elements(root, max_depth)
+    may_be_too_deep = any(may_nest_deeper(top, max_depth - 1) for top in roots)
     while True:
         for element in children:
             tag, kind, may_act_otherwise = _about_tag(element.tag)
@@ -119,7 +120,7 @@ def build(
                     text = element.tail
                 else:
                     stack.append((children, block, runs, link))
-                    if len(stack) > max_depth:
+                    if may_be_too_deep and len(stack) > max_depth:
                         raise too_deep(max_depth)
                     node = child
                     if folds and kind == _BLOCK and tag in ("ul", "nav") and folds(child):

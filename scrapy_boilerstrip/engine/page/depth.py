@@ -6,23 +6,21 @@ from lxml import etree
 
 from ...base.errors import PageTooDeepError
 
-_DESCENDANTS = etree.XPath("count(descendant::*)", regexp=False)
+
+def may_nest_deeper(element: etree._Element, room: int) -> bool:
+    """False if it has too few descendants to fill `room` levels, which is quick to find out."""
+    return bool(_descendant_number(room + 1)(element))
 
 
-def has_more_elements(root: etree._Element, most: int) -> bool:
-    """A page of few elements cannot be too deep, and one look is quicker than many."""
-    return bool(_element_number(most + 1)(root))
-
-
-@lru_cache(maxsize=8)
-def _element_number(position: int) -> etree.XPath:
-    """Given a literal position, libxml2 stops there and lists none of the elements before it."""
-    return etree.XPath(f"/descendant::*[{position:d}]", regexp=False)
+@lru_cache(maxsize=128)
+def _descendant_number(position: int) -> etree.XPath:
+    """Given a literal position, libxml2 stops there, and lists none of the elements before it."""
+    return etree.XPath(f"descendant::*[{position:d}]", regexp=False)
 
 
 def check_depth(element: etree._Element, room: int, max_depth: int) -> None:
     """`room` is how many levels may lie below the element."""
-    if len(element) and _DESCENDANTS(element) > room:
+    if len(element) and may_nest_deeper(element, room):
         for event, _ in etree.iterwalk(element, events=("start", "end")):
             room += 1 if event == "end" else -1
             if room < -1:

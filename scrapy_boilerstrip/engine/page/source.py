@@ -36,7 +36,7 @@ _SIGNATURES = {
     "an archive": rb"PK\x03\x04|\x1f\x8b|\xfd7zXZ",
 }
 # Text has next to no control characters; a tenth of random bytes are such.
-_CONTROL = re.compile(r"[\x01-\x08\x0e-\x1a]")
+_CONTROLS = bytes((*range(0x01, 0x09), *range(0x0E, 0x1B)))
 _BINARY_SHARE = 0.05
 _STRAY_CONTROLS = 8
 _SNIFFED_LENGTH = 2048
@@ -105,9 +105,7 @@ def read(page: PageInput, url: str | None, options: PageOptions) -> Source:
     size = len(data if isinstance(data, bytes) else body)
     _check_size(size, options)
     _check_signature(body)
-    start = text[:_SNIFFED_LENGTH]
-    if len(_CONTROL.findall(start)) > max(_STRAY_CONTROLS, _BINARY_SHARE * len(start)):
-        raise PageError("the input is binary data, not an HTML page")
+    _check_controls(text[:_SNIFFED_LENGTH])
     _check_attributes(body)
     check_memory(body, options)
     root = Selector(body=body or b" ", type="html").root
@@ -173,6 +171,13 @@ def _check_attributes(body: bytes) -> None:
             if start > checked and _CROWDED_TAG.match(body, start):
                 raise PageTooLargeError(f"a tag has more than {_MOST_ATTRIBUTES} attributes")
             checked = max(start, checked)
+
+
+def _check_controls(start: str) -> None:
+    encoded = start.encode(errors="replace")
+    controls = len(encoded) - len(encoded.translate(None, _CONTROLS))
+    if controls > max(_STRAY_CONTROLS, _BINARY_SHARE * len(start)):
+        raise PageError("the input is binary data, not an HTML page")
 
 
 def _check_signature(data: bytes) -> None:

@@ -13,7 +13,7 @@ _UNSAFE_SCHEMES = frozenset({"javascript", "vbscript", "livescript", "data", "bl
 _IGNORED = re.compile(r"[\x00-\x1f\x7f]")
 # A path that only has to be appended to the base's folder or origin.
 _PLAIN_PATH = re.compile(r"/?(?:[\w%-][\w.%-]*+/)*+(?:[\w%-][\w.%-]*+)?(?<=.)(?:\?[^#]+)?(?:#.+)?")
-_DOT_STEPS = re.compile(r"(?:\.\.?/)++(?!/)")
+_DOT_STEPS = re.compile(r"(?:\.\.?/)+(?!/)")
 _PROTOCOL_RELATIVE = re.compile(r"//[\w.-]+/[^\[\]]*")
 _LAZY_SOURCES = (
     "data-src",
@@ -44,10 +44,10 @@ class Resolver:
         base = page_url or ""
         if base_href and not is_unsafe(base_href):
             base = _join(base, base_href.strip()) or base
-        self._base = "" if is_unsafe(base) or _join(base, "/") is None else base.partition("#")[0]
+        self._base = "" if is_unsafe(base) or _join(base, ".") is None else base.partition("#")[0]
         is_web = urlsplit(self._base).netloc
         self._folder = _join(self._base, ".") if is_web else None
-        self._origin = (_join(self._base, "/") or "")[:-1]
+        self._origin = (_join(self._folder or "", "/") or "")[:-1]
 
     def resolve(self, reference: str) -> str | None:
         """The absolute URL where the page's is known; None if it is unsafe or malformed."""
@@ -66,11 +66,11 @@ class Resolver:
             return f"{self._origin.partition(':')[0]}:{reference}"
         if self._folder and _PLAIN_PATH.fullmatch(reference):
             return (self._origin if reference[0] == "/" else self._folder) + reference
-        # A site's pages share their folders and most of such links, so the cache serves them.
         if self._folder and (steps := _DOT_STEPS.match(reference)):
             path = reference[steps.end() :]
             if _PLAIN_PATH.fullmatch(path) and (folder := _join(self._folder, steps[0])):
                 return folder + path
+        # A site's pages share their folders and most of such links, so the cache serves them.
         is_path = reference[:1] not in ("", "?", ";") and ":" not in reference
         url = _join(self._folder if is_path and self._folder else self._base, reference)
         return None if not url or is_unsafe(url) else url
