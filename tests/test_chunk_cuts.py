@@ -86,6 +86,7 @@ def test_a_docbook_section_links_to_the_anchor_before_its_title_page():
     "second",
     [
         "She was built by J. R. Hale of Looe, in the spring.",
+        "She was built by J. A. Hale of Looe, in the spring.",
         "She is shown in Fig. 3 of the survey, on p. 12 too.",
         "She was sold to the U.S. Navy in St. Louis, Missouri.",
         "Sie lief am 4. März aus, z.B. Richtung Kiel bzw. Bonn.",
@@ -96,8 +97,9 @@ def test_more_stops_that_end_no_sentence(second):
     assert texts(f"<p>{' '.join(sentences)}</p>", 80) == sentences
 
 
-def test_a_sentence_may_end_in_an_abbreviation():
-    sentences = ["She was sold to a yard in the U.S.", "The new owner had her cut down to a barge."]
+@pytest.mark.parametrize("place", ["the U.S.", "Fore St."])
+def test_a_sentence_may_end_in_an_abbreviation(place):
+    sentences = [f"She was sold to a yard in {place}", "The new owner had her cut down to a barge."]
     assert texts(f"<p>{' '.join(sentences)}</p>", 60) == sentences
 
 

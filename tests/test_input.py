@@ -188,3 +188,9 @@ def test_convert_many_keeps_order_and_names_the_bad_page(workers):
 def test_the_library_does_not_import_scrapy():
     script = "import sys, scrapy_boilerstrip; print('scrapy' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", script]).strip() == b"False"
+
+
+@pytest.mark.parametrize("href", ["a.html", "../a.html", "/a.html"])
+def test_a_link_stays_as_it_is_under_an_unknown_scheme(href):
+    result = convert(f'<link rel="canonical" href="{href}">', url="s3://bucket/key/page.html")
+    assert result.canonical_url == href

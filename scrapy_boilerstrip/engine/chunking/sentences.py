@@ -19,7 +19,7 @@ _LAST_WORD = re.compile(r"(?<![\w'’.-])[\w.]{1,10}\Z")
 _NEXT_WORD = re.compile(r"[\0\"'“‘(]*(\w*)")
 # These lead on to something, so no sentence ends in them.
 _LEADING = frozenset(
-    "St Dr Mr Mrs Ms Mx Prof Rev Fr Capt Col Gen Lt Sgt Sen Rep Gov Hon Mt Ft Messrs Mme Mlle Sra "
+    "Dr Mr Mrs Ms Mx Prof Rev Fr Capt Col Gen Lt Sgt Sen Rep Gov Hon Mt Ft Messrs Mme Mlle Sra "
     "Dra Hr Dipl Ing Sig Dott e.g E.g i.e I.e eg ie cf Cf viz vs approx incl esp ca z.B bzw vgl "
     "Vgl ggf sog inkl evtl d.h u.a p.ex ej напр т.е ул им проф".split()
 )
@@ -76,12 +76,16 @@ def _stop(text: str, place: int, next_start: int) -> _Stop:
     if last is None or following is None:
         return _Stop.END
     word, next_word = last[0], following[1]
+    is_next_initial = len(next_word) == 1 and text.startswith(".", following.end())
+    opens_sentence = next_word in _OPENERS and not is_next_initial
+    if word == "St":  # a saint, or a street
+        return _Stop.END if opens_sentence else _Stop.LEADS_ON
     if word in _LEADING or (word.lower() in _BEFORE_NUMBER and next_word[:1].isdigit()):
         return _Stop.LEADS_ON
     if word.isdecimal():
         is_ordinal = len(word) <= 2 and _GERMAN_MONTH.fullmatch(next_word)
         return _Stop.LEADS_ON if is_ordinal else _Stop.END
-    if next_word in _OPENERS:
+    if opens_sentence:
         return _Stop.END
     if len(word) == 1 and (word.isupper() or len(next_word) == 1):
         # "by J. Hale" has an initial, but "vitamin C. Doctors" may not.

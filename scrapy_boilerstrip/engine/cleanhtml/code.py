@@ -87,7 +87,9 @@ def is_code_block(node: Node) -> bool:
 
 
 def _is_in_code_wrapper(node: Node) -> bool:
-    return any("code-block" in outer.classes for outer in islice(node.ancestors(), _WRAPPER_REACH))
+    """Site builders give the same name to a box of the user's own HTML."""
+    around = islice(node.ancestors(), _WRAPPER_REACH)
+    return any("code-block" in outer.classes for outer in around) and not node.is_or_has("p", "a")
 
 
 def _is_block_of_its_own(code: Node) -> bool:

@@ -94,8 +94,9 @@ def _wraps_one_note(box: Node, first: Node) -> bool:
     if box.tag != "div" or "id" not in box.attrs or box.own_size:
         return False
     is_small = box.boxes[0] is first and len(box.boxes) <= _MOST_PARAGRAPHS
+    is_prose = all(inner.tag == "p" for inner in box.boxes)
     links = (link.get("href", "") for link in box.element.iter("a"))
-    return is_small and sum(href.startswith("#") for href in links) == 1
+    return is_small and is_prose and sum(href.startswith("#") for href in links) == 1
 
 
 def is_backlink(node: Node, label: str) -> bool:

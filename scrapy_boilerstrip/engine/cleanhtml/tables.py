@@ -72,8 +72,8 @@ def gutter_cells(table: Node) -> list[Node]:
 def numbered_lines(table: Node) -> list[Node]:
     """The cells with code, if the table has a row for each line with its number before it."""
     around = " ".join(node.classes for node in (table, *islice(table.ancestors(), _CODE_REACH)))
-    line_tags = ("pre", "code") if _NAMES_CODE.search(around) else ("pre",)
-    if not table.is_or_has(*line_tags) or table.is_or_has("th", "img"):
+    is_named = _NAMES_CODE.search(around) is not None
+    if not (is_named or table.is_or_has("pre")) or table.is_or_has("th", "img"):
         return []
     rows, loose = _rows_of(table)
     if loose or len(rows) < 2 or any(len(row) != 2 for row in rows):
@@ -84,8 +84,13 @@ def numbered_lines(table: Node) -> list[Node]:
     if not counts_up(numbers) or any("\n" in text for text in texts):
         return []
     # A list of error codes counts up too, but seldom from 1, and has no indentation.
-    is_listing = numbers[0].strip() == "1" or any(text[:2].isspace() for text in texts)
-    return lines if is_listing and all(_is_all_in(line, line_tags) for line in lines) else []
+    is_from_one = numbers[0].strip() == "1"
+    is_indented = any(text[:2].isspace() and text.strip() for text in texts)
+    line_tags = ("pre", "code") if is_named else ("pre",)
+    if all(_is_all_in(line, line_tags) for line in lines):
+        return lines if is_from_one or is_indented else []
+    is_bare_code = is_named and is_from_one and is_indented and not texts[0][:1].isspace()
+    return lines if is_bare_code and not table.is_or_has("a") else []
 
 
 def _is_all_in(cell: Node, tags: tuple[str, ...]) -> bool:

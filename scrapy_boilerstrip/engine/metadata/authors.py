@@ -5,17 +5,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from .bylines import names_after_lead_in, names_in_byline, with_next_profiles, without_lead_in
-from .clues import AUTHOR_TAGS, Clues
+from .clues import AUTHOR_TAGS, PLACEHOLDER, Clues
 from .structured import Structured, is_address
 from .surroundings import with_labels
 from .titles import letters, tidied
 
-# What a template writes when it has no name.
-_PLACEHOLDER = re.compile(
-    r"admin(?:istrator)?|author|unknown|anonymous|user|null|none|undefined|guest|super user|"
-    r"webmaster|publisher|[\W\d]*|.*[{}<>].*|\S+@\S+\.\w+",
-    re.IGNORECASE,
-)
 _WRITTEN_BY = re.compile(r"written by|(?:verfasst|geschrieben) von|écrit par|escrito por", re.I)
 _LONGEST_NAME = 300
 
@@ -36,7 +30,7 @@ def author_of(clues: Clues, data: Structured, site_name: str) -> str | None:
         found += closing.introduced()
         found += closing.named(clues.closing_profiles)
         found += closing.named(clues.closing_bylines)
-    names = [name for name in found if name and not _PLACEHOLDER.fullmatch(name)]
+    names = [name for name in found if name and not PLACEHOLDER.fullmatch(name)]
     # The site's or its publisher's name often stands in for a missing one.
     publishers = data.organisations(data.article.get("publisher"))
     names_site = re.compile(rf"(?<!\w){re.escape(site_name[:_LONGEST_NAME])}(?!\w)", re.IGNORECASE)
@@ -83,5 +77,5 @@ def _given_name_first(name: str) -> str:
 
 def _joined(names: Iterable[str]) -> str:
     given = (without_lead_in(tidied(name)) for name in names if not is_address(name))
-    real = (n for n in given if len(n) < _LONGEST_NAME and not _PLACEHOLDER.fullmatch(n))
+    real = (n for n in given if len(n) < _LONGEST_NAME and not PLACEHOLDER.fullmatch(n))
     return ", ".join(dict.fromkeys(real))

@@ -50,14 +50,22 @@ _NO_NAME = re.compile(
     re.IGNORECASE,
 )
 _YEAR = re.compile(r"\b20\d\d\b")
-_BETWEEN_NAMES = re.compile(r",? (?:and|und|et|y|e|&) |, ")
+_BETWEEN_NAMES = re.compile(r",? (?:and|und|et|y|e|&) |, (?![JS]r\b)")
 _JOB = re.compile(
     r"\b(?:reporter|editor|writer|correspondent|contributor|staff|director|manager|founder|ceo|"
-    r"president|professor|senior|chief|head|redakt\w+|korrespondent\w*)\b",
+    r"president|professor|redakt\w+|korrespondent\w*)\b|\b(?:senior|chief|head) ",
     re.IGNORECASE,
 )
+# The last word of one name that may have an "and" in it.
+_INSTITUTION = re.compile(
+    r"\b(?:administration|agency|association|authority|bureau|cent(?:er|re)|commission|committee|"
+    r"council|department|foundation|institute|ministry|office|service|society|team|trust)$",
+    re.IGNORECASE,
+)
+_BETWEEN_PIECES = re.compile(f"{re.escape(BAR)}|(;) ")
 _PARTICLES = frozenset(
-    "van von der den de del della di da do dos du la le el al ten ter zu bin".split()
+    "van von der den de del della dei degli des di da das do dos du la las le los el al af av ten "
+    "ter te zu zur zum bin bint binti ibn ben abu".split()
 )
 _NAME_LENGTHS = range(2, 150)
 _LONGEST_PIECE = 100
@@ -71,7 +79,7 @@ def names_after_lead_in(line: str, profiles: Collection[str]) -> str | None:
     for lead_in in _LEAD_IN.finditer(line):
         if _OTHER_ROLE.search(line, 0, lead_in.start()):
             continue
-        pieces = line[lead_in.end() :].split(BAR)
+        pieces = _pieces(line[lead_in.end() :])
         name = _name_in(pieces[0])
         # A word in lower case is a user's name only where it cannot be that of a sentence.
         is_set_off = line.endswith(BAR, 0, lead_in.end()) or _YEAR.search(line)
@@ -87,7 +95,7 @@ def names_in_byline(byline: str, profiles: Collection[str]) -> str | None:
     """From an element that is marked as a byline. It may start with a date or a label."""
     byline = tidied(byline)
     lead_in = _LEAD_IN.search(byline)
-    pieces = byline[lead_in.end() if lead_in else 0 :].split(BAR)
+    pieces = _pieces(byline[lead_in.end() if lead_in else 0 :])
     start = next((n for n, piece in enumerate(pieces) if piece in profiles), 0)
     if _OTHER_ROLE.search(BAR.join(pieces[:start])):
         start = 0
@@ -109,6 +117,11 @@ def with_next_profiles(name: str, lines: Sequence[str], profiles: Collection[str
 
 def without_lead_in(name: str) -> str:
     return re.sub(r"^(?:[Bb]y:?|Von:) ", "", name)
+
+
+def _pieces(text: str) -> list[str]:
+    """A semicolon may join two names or end the last, so it is a piece of its own."""
+    return [piece for piece in _BETWEEN_PIECES.split(text) if piece is not None]
 
 
 def _with_co_authors(first: str, pieces: Sequence[str], profiles: Collection[str]) -> str:
@@ -138,13 +151,15 @@ def _name_in(text: str) -> str | None:
 
 
 def _as_list(names: str) -> str:
-    """With commas between the names, and without the jobs, degrees and places that follow them."""
+    """With commas between the names. A job, or a single word after a comma, is left out."""
     first, *others = _BETWEEN_NAMES.split(names)
     if " " not in first:
         return names  # "Roos, Ida", or "Smith and Sons"
-    is_one_firm = any(" " not in other for other in others) and "," not in names
-    people = [other for other in others if " " in other and not _JOB.search(other)]
-    return names if is_one_firm else ", ".join((first, *people))
+    has_single_word = any(" " not in other for other in others)
+    if "," not in names and (has_single_word or _INSTITUTION.search(names)):
+        return names
+    people = [other for other in others if " " in other or f", {other}" not in names]
+    return ", ".join((first, *(person for person in people if not _JOB.search(person))))
 
 
 def _is_capitalised(name: str) -> bool:

@@ -18,6 +18,13 @@ AUTHOR_TAGS = (
     "citation_author parsely-author sailthru.author dc.creator dcterms.creator author "
     "article:author article:author_name og:author byl cxenseparse:author"
 ).split()
+# What a template writes when it has no name.
+PLACEHOLDER = re.compile(
+    r"admin(?:istrator)?|author|unknown|anonymous|user|null|none|undefined|guest|super user|"
+    r"webmaster|publisher|[\W\d]*|.*[{}<>].*|\S+@\S+\.\w+",
+    re.IGNORECASE,
+)
+_JSON_NAME = re.compile(r'"(?:name|author)"\s*:\s*"([^"]{0,20})"')
 _PROPERTIES = etree.XPath(
     "/descendant::*/@itemprop[contains(., 'author') or contains(., 'date') or . = 'headline']/..",
     regexp=False,
@@ -70,7 +77,7 @@ def collect(page: Page, blocks: Sequence[Node]) -> Clues:
     holders = {outer for element in content for outer in (element, *element.iterancestors())}
     opening = Surroundings(holders)
     _read_microdata(page, clues, opening)
-    is_stated = any('"author"' in s and '"datePublished"' in s for s in clues.json_ld)
+    is_stated = any(map(_states_author_and_date, clues.json_ld))
     opening.read_around_headline(start.element, is_brief=is_stated)
     clues.bylines, clues.dates, clues.lines = opening.bylines, opening.dates, opening.lines
     clues.profiles = opening.profiles
@@ -84,6 +91,12 @@ def collect(page: Page, blocks: Sequence[Node]) -> Clues:
         clues.closing_lines = closing.lines
         clues.closing_profiles = closing.profiles
     return clues
+
+
+def _states_author_and_date(json_ld: str) -> bool:
+    """A quick look at the text, as parsing it is left until someone asks."""
+    has_both = '"author"' in json_ld and '"datePublished"' in json_ld
+    return has_both and not any(map(PLACEHOLDER.fullmatch, _JSON_NAME.findall(json_ld)))
 
 
 def _size(block: Node) -> int:

@@ -44,6 +44,7 @@ _BEFORE_BARE_DATE = re.compile(
 _FIRST_YEAR = 1995  # an earlier date under a headline is that of its subject
 _DATELINE_END = re.compile(r" ?(?:[-–—:.()/]|$)")
 _LONGEST_DATE_LINE = 70
+_LONGEST_LABELLED_LINE = 140
 _LONGEST_LEAD_IN = 30
 _LONGEST_DRAFT = 7  # days
 _MOST_TEXTS = 8
@@ -90,7 +91,7 @@ class Dating:
         dates = (
             dated for line in short if _PUBLISHED.search(line) for dated in self._own_dates(line)
         )
-        labelled = (d for d in dates if _PUBLISHED.search(d.lead_in) and not _is_update(d.lead_in))
+        labelled = (dated for dated in dates if _is_label_of_publication(dated.lead_in))
         moments = {dated.moment for dated in islice(labelled, _MOST_TEXTS)}
         return moments.pop() if len(moments) == 1 else None
 
@@ -185,6 +186,13 @@ def _is_update(lead_in: str) -> bool:
     return bool(updates) and not _PUBLISHED.search(lead_in, updates[-1].end())
 
 
+def _is_label_of_publication(lead_in: str) -> bool:
+    """A sentence tells when something else was published, and `created_at` is a field's name."""
+    first_word = lead_in.lstrip().partition(" ")[0]
+    is_label = _PUBLISHED.search(first_word) is not None and "_" not in first_word
+    return is_label and not _is_update(lead_in)
+
+
 def _is_about_page(dated: Dated, line: str) -> bool:
     """A date in a sentence may be that of anything, unless it opens the text as a dateline."""
     if len(line) < _LONGEST_DATE_LINE:
@@ -193,7 +201,7 @@ def _is_about_page(dated: Dated, line: str) -> bool:
     label = before[-_LONGEST_LEAD_IN:]
     is_labelled = bool(_PUBLISHED.search(label) or _UPDATED.search(label))
     if len(before) > _LONGEST_LEAD_IN:
-        return is_labelled and len(line) < 2 * _LONGEST_DATE_LINE and not line.endswith(".")
+        return is_labelled and len(line) < _LONGEST_LABELLED_LINE and not line.endswith(".")
     is_dateline = _PLACE.fullmatch(before) is not None and _DATELINE_END.match(after) is not None
     is_set_apart = (
         len(before + after) < _LONGEST_LEAD_IN and len(dated.lead_in) < _LONGEST_DATE_LINE

@@ -6,6 +6,7 @@ from functools import lru_cache
 from .tree import Node
 
 _LONGEST_SCRIPT = 20  # characters
+_LARGEST_SCRIPT = 6  # in elements
 _EMPHASIS = {
     "del": re.compile("line-through"),
     "strong": re.compile(r"(?<![\w-])font-weight\s*:\s*(?:bold|[6-9]00)"),
@@ -19,15 +20,23 @@ _EMPHASIS = {
 def emphasis_of(style: str) -> tuple[str, ...]:
     """The tags that say the same."""
     lower = style.lower()
-    if not ("font-" in lower or "-through" in lower or "vertical-" in lower):
+    if not may_emphasise(lower):
         return ()
     return tuple(tag for tag, pattern in _EMPHASIS.items() if pattern.search(lower))
 
 
+def may_emphasise(lower_css: str) -> bool:
+    """Rules out most styles far quicker than a pattern can."""
+    return "font-" in lower_css or "-through" in lower_css or "vertical-" in lower_css
+
+
 def emphasise(node: Node, tag: str) -> None:
-    """Themes also raise or lower a span to align an icon, so only a short text counts as that."""
-    if tag in ("sub", "sup"):
-        text = node.parts[0] if len(node.parts) == 1 else None
-        if not isinstance(text, str) or len(text) > _LONGEST_SCRIPT:
-            return
-    node.parts = [node.inline(tag, node.parts)]
+    if tag not in ("sub", "sup") or _is_script(node):
+        node.parts = [node.inline(tag, node.parts)]
+
+
+def _is_script(node: Node) -> bool:
+    """Themes also raise or lower a span to align an icon, so only a short text counts."""
+    if node.descendants > _LARGEST_SCRIPT or node.is_or_has("img", "svg", "sub", "sup"):
+        return False
+    return 0 < len(node.full_text()) <= _LONGEST_SCRIPT

@@ -45,8 +45,9 @@ class Resolver:
         if base_href and not is_unsafe(base_href):
             base = _join(base, base_href.strip()) or base
         self._base = "" if is_unsafe(base) or _join(base, ".") is None else base.partition("#")[0]
-        is_web = urlsplit(self._base).netloc
-        self._folder = _join(self._base, ".") if is_web else None
+        # Under a scheme that urljoin does not know, such as `s3:`, this has no host.
+        folder = _join(self._base, ".") or ""
+        self._folder = folder if urlsplit(folder).netloc else None
         self._origin = (_join(self._folder or "", "/") or "")[:-1]
 
     def resolve(self, reference: str) -> str | None:

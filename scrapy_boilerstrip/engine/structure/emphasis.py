@@ -6,17 +6,17 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from ..page import Node, Page
-from ..page.styles import emphasis_of, emphasise
+from ..page.styles import emphasis_of, emphasise, may_emphasise
 from .content import Content
 
 # Parsing a theme's stylesheet takes longer than converting the page. So a large one is read only
 # for classes that a word processor has numbered, such as `c12`, `T3` or `CharOverride-1`.
-_NUMBERED = re.compile(r"(?:^|\s)((?:[A-Za-z]{1,2}|font|style|cls_|CharOverride-)\d{1,4})(?!\S)")
+_NUMBERED = re.compile(r"(?:[A-Za-z]{1,2}|font|style|cls_|CharOverride-)\d{1,4}")
 _SMALL_SHEET, _LARGEST_SHEET = 4000, 300_000  # characters
 # A quick look, which only says whether a sheet is worth parsing.
 _MAY_STRESS = re.compile(
-    r"\.([a-zA-Z][\w-]{0,40}+)\s*+(?=(?:,[^{}]{0,200})?\{[^}]{0,500}?"
-    r"(?:weight\s*:\s*(?:bold|[6-9]00)|italic|line-through|align\s*:\s*su))"
+    r"\.([a-zA-Z_][\w-]{0,40}+)\s*+(?=(?:,[^{}]{0,200})?\{[^}]{0,500}?"
+    r"(?i:weight\s*:\s*(?:bold|[6-9]00)|italic|line-through|align\s*:\s*su))"
 )
 _FEW_NAMES = 20  # so many are quicker to search a sheet for than its rules are to list
 _STYLED = ("span", "font", "td")
@@ -28,14 +28,14 @@ def apply_class_rules(page: Page, content: Content) -> None:
         return
     sheets = [node.element.text or "" for node in styles]
     wanted = {name for sheet in sheets if len(sheet) < _SMALL_SHEET for name in _stressing(sheet)}
+    if any(len(sheet) >= _SMALL_SHEET for sheet in sheets):
+        wanted |= _numbered_classes(page)
     styled: dict[str, list[Node]] = {}
-    for names, nodes in page.by_class.items():
-        is_numbered = names[-1:].isdigit() and _is_numbered(names)
-        if is_numbered or (wanted and not wanted.isdisjoint(names.split())):
+    for names, nodes in page.by_class.items() if wanted else ():
+        if not wanted.isdisjoint(names.split()):
             leaves = (node for node in content.live(nodes) if not (node.is_box and node.boxes))
             styled[names] = [node for node in leaves if node.tag in _STYLED]
-    used = {name for names, nodes in styled.items() if nodes for name in names.split()}
-    used = {name for name in used if name in wanted or _is_numbered(name)}
+    used = wanted & {name for names, nodes in styled.items() if nodes for name in names.split()}
     rules: dict[str, list[_Rule]] = {}
     for number, sheet in enumerate(sheets if used else ()):
         is_used = len(sheet) < _LARGEST_SHEET and (
@@ -60,15 +60,14 @@ class _Rule(NamedTuple):
     declarations: list[tuple[str, str]]
 
 
-@lru_cache(maxsize=16384)
-def _is_numbered(names: str) -> bool:
-    return _NUMBERED.search(names) is not None
+def _numbered_classes(page: Page) -> set[str]:
+    names = set(" ".join(page.by_class).split())
+    return {name for name in names if name[-1].isdigit() and _NUMBERED.fullmatch(name)}
 
 
 @lru_cache(maxsize=64)
 def _stressing(sheet: str) -> frozenset[str]:
-    may_stress = "font-" in sheet or "-through" in sheet or "vertical-" in sheet
-    return frozenset(_MAY_STRESS.findall(sheet) if may_stress else ())
+    return frozenset(_MAY_STRESS.findall(sheet) if may_emphasise(sheet.lower()) else ())
 
 
 @lru_cache(maxsize=8)

@@ -6,10 +6,9 @@ from ..cleanhtml.roles import role_of_class
 from ..limits import check_deadline
 from ..page import TASK, Node
 from .content import Content
-from .list_items import LISTS, Item, find_items, is_blank
+from .list_items import LISTS, MOST_DIGITS, Item, find_items, is_blank
 from .markers import Kind, Marker, number_of, take_off
 
-_DIGITS = 6
 _SUB_BULLET = "◦"  # tells a level, and nothing else
 
 
@@ -109,7 +108,7 @@ def _as_node(item: Item, listing: Node) -> Node:
         take_off(source, item.marker.length)
     if item.marker and item.is_ordered:
         before = listing.parts[-1] if listing.parts else None
-        last_number = before.number("value", 0, _DIGITS) if isinstance(before, Node) else 0
+        last_number = before.number("value", 0, MOST_DIGITS) if isinstance(before, Node) else 0
         item.number = number_of(item.marker.text, expected=last_number + 1)
     node = source.inline("li", item.parts)
     node.attrs = {TASK: source.attrs[TASK]} if TASK in source.attrs else {}

@@ -11,6 +11,7 @@ from .content import Content
 
 _GUTTER = Verdict("hidden", "it numbers the lines of the code beside it")
 _MAY_BE_GUTTER = ("div", "span", "pre", "code", "ul", "ol")
+_GUTTER_AND_CODE = 2  # boxes
 _WRAPPERS = 2  # elements around a code block that its gutter may stand beside
 
 
@@ -20,10 +21,8 @@ def drop_gutters(page: Page, content: Content) -> None:
             boxes = len(inner.parent.boxes) if inner.parent else 0
             before, after = inner.element.getprevious(), inner.element.getnext()
             for element in (before, after):
-                # Bare numbers elsewhere may be what the code prints.
-                # The parser moves a list out of its `<pre>`, to just after it.
-                is_list = element is not None and element.tag in ("ul", "ol")
-                is_in_place = (element is before and boxes <= 2) or (element is after and is_list)
+                # Bare numbers elsewhere may be what the code prints, or the answers to a quiz.
+                is_in_place = element is before and boxes <= _GUTTER_AND_CODE
                 if element is not None and _is_gutter_of(element, block.element, is_in_place):
                     gutter = page.by_element.get(element)
                     if gutter is not None and content.may_drop(gutter):

@@ -24,7 +24,7 @@ _HANGS = re.compile(r"text-indent\s*:\s*-")
 _POINTS = {"pt": 1, "px": 0.75, "in": 72, "cm": 28.35, "mm": 2.835, "em": 12}
 _STEP = 36  # points by which word processors indent a level
 _SMALLEST_STEP = 12  # points; margins that differ by less are of one level
-_DIGITS = 6
+MOST_DIGITS = 6  # of an item's number
 _LONGEST_STYLE = 1000
 
 
@@ -130,11 +130,11 @@ def _items_of(listing: Node) -> list[Item]:
     if "reversed" in listing.attrs:
         return []
     items: list[Item] = []
-    start = listing.number("start", -1, _DIGITS)
+    start = listing.number("start", -1, MOST_DIGITS)
     for part in listing.parts:
         if isinstance(part, Node) and part.tag == "li" and not part.dropped:
             is_ordered = listing.tag == "ol" and part.attrs.get("data-list") not in _UNORDERED
-            number = part.number("value", -1 if items else start, _DIGITS)
+            number = part.number("value", -1 if items else start, MOST_DIGITS)
             levels = (depth or None, _level(part), _level(listing))
             level = next((level for level in levels if level is not None), None)
             items.append(Item([part], part, is_ordered, number if number >= 0 else None, level))

@@ -1,6 +1,7 @@
 """Reads the bullet or the number that a paragraph starts with, and takes it off."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable
 from enum import Enum, auto
 from itertools import islice
@@ -23,7 +24,8 @@ _MARKER = re.compile(
     rf"|(?:(?P<clause>{_CLAUSE})|(?P<count>{_NUMBER})|(?P<stand_in>[o§Øüvqn*■□–-]))(?=\s))"
     r"(?P<gap>\s*)(?=\S)"
 )
-_ONLY_BULLET = re.compile(f"[{_PLAIN_BULLETS}]+")
+_ONLY_BULLETS = re.compile(f"[{_PLAIN_BULLETS}]+")
+_INITIAL = re.compile(r"[A-Z]\.")
 _ONLY_NUMBER = re.compile(_NUMBER)
 _STARTS_WITH_MARKER = re.compile(f"[{_PLAIN_BULLETS}]|{_NUMBER}(?: |$)")
 _SUB_BULLETS = {"o": 1, "◦": 1, "○": 1, "§": 2, "▪": 2, "\uf0a7": 2}
@@ -86,23 +88,37 @@ def number_of(marker: str, expected: int | None) -> int | None:
 
 def drop_second_markers(items: Iterable[Node]) -> None:
     """Some lists hide their own markers, and write one into each item."""
+    counts: Counter[Node | None] = Counter()
     for item in items:
+        counts[item.parent] += 1
         first = item if item.own_size or not item.boxes else item.boxes[0]
         if not _STARTS_WITH_MARKER.match(first.text):
             continue
         label = next((p for p in first.parts if not isinstance(p, str) or p.strip()), "")
-        is_styled = isinstance(label, Node) and label.tag == "span" and label.attrs
-        text = label.full_text() if isinstance(label, Node) and is_styled else ""
-        is_ordered = item.parent is not None and item.parent.tag == "ol"
-        if is_ordered and _ONLY_NUMBER.fullmatch(text) and (number := number_of(text, None)):
-            item.attrs = item.attrs | {"value": str(number)}
-        elif not _ONLY_BULLET.fullmatch(text):
-            marker = marker_of(first)
-            if marker and marker.text in _PLAIN_BULLETS and first.text.count(marker.text) == 1:
-                take_off(first, marker.length)
-            continue
-        if isinstance(label, Node):
+        if isinstance(label, Node) and _is_second_marker(label, item, counts[item.parent]):
             label.dropped = _SECOND_MARKER
+            if number := number_of(label.full_text(), expected=counts[item.parent]):
+                item.attrs = item.attrs | {"value": str(number)}
+            continue
+        marker = marker_of(first)
+        if marker and marker.text in _PLAIN_BULLETS and first.text.count(marker.text) == 1:
+            take_off(first, marker.length)
+
+
+def _is_second_marker(label: Node, item: Node, position: int) -> bool:
+    """Unless it floats beside the item, a row of dots may be a rating, and a letter an initial."""
+    if label.tag != "span" or not label.attrs:
+        return False
+    text = label.full_text()
+    is_floated = "float" in label.attrs.get("style", "")
+    if _ONLY_BULLETS.fullmatch(text):
+        return is_floated or len(text) == 1
+    is_ordered = item.parent is not None and item.parent.tag == "ol"
+    number = number_of(text, expected=position) if _ONLY_NUMBER.fullmatch(text) else None
+    if not (is_ordered and number):
+        return False
+    is_due = number == position and not _INITIAL.fullmatch(text)
+    return is_floated or is_due or text.strip("().").isdecimal()
 
 
 def take_off(block: Node, length: int) -> None:

@@ -50,7 +50,7 @@ def _excerpts(blocks: Sequence[Node]) -> Iterator[Node]:
             # Both may end in one link, such as "more".
             is_link = len(rest) <= shorter.own_links and longer.text.strip(_ELLIPSIS).endswith(rest)
             is_cut_off = shorter.own_links or shorter.text.rstrip("] ").endswith(("…", "..."))
-            is_plain = not shorter.boxes and _is_within(shorter, longer)
+            is_plain = not shorter.boxes and _is_within(shorter, _targets(longer))
             if is_link and is_cut_off and is_plain and not longer.dropped:
                 yield shorter
 
@@ -85,7 +85,7 @@ def _spare_parts(page: Page, one: list[Node], other: list[Node]) -> list[Node]:
         return _repeated_parts(page, marked_other, one[0], are_neighbours)
     if marked_one and not marked_other:
         return _repeated_parts(page, marked_one, other[0], are_neighbours)
-    if not _are_two_forms(one[0], other[0]) or not _is_within(other[0], one[0]):
+    if not _are_two_forms(one[0], other[0]) or not _is_within(other[0], _targets(one[0])):
         return []
     text = one[0].full_text()
     return other[:1] if len(text) >= _SHORTEST_SECTION and text == other[0].full_text() else []
@@ -110,7 +110,8 @@ def _repeated_parts(page: Page, variant: Node, original: Node, are_neighbours: b
     has_more_pictures = len(_pictures(variant)) > len(_pictures(original))
     if not own and not has_more_pictures and _links(variant) <= _links(original):
         return [] if variant.is_or_has("pre") and not is_sure else [variant]
-    leaves = [b for b in repeated if is_sure and not b.boxes and _is_within(b, original)]
+    targets = _targets(original)
+    leaves = [b for b in repeated if is_sure and not b.boxes and _is_within(b, targets)]
     titles = [block for block in leaves if are_neighbours and block.tag in HEADINGS]
     paragraphs = [block for block in leaves if block.tag in ("p", "li", "div")]
     return titles + [block for block in paragraphs if block.own_size >= _SHORTEST_PARAGRAPH]
@@ -161,10 +162,13 @@ def _is_next(one: Node, other: Node) -> bool:
     return next(siblings(one.element), None) is other.element
 
 
-def _is_within(repeat: Node, original: Node) -> bool:
-    """Whether it has nothing beyond its words: no link or picture of its own, and no code."""
-    has_no_more = _links(repeat) <= _links(original) and _pictures(repeat) <= _pictures(original)
-    return has_no_more and not repeat.is_or_has("pre")
+def _is_within(repeat: Node, targets: set[str]) -> bool:
+    """Whether it has nothing beyond its words: no other links or pictures, and no code."""
+    return _targets(repeat) <= targets and not repeat.is_or_has("pre")
+
+
+def _targets(node: Node) -> set[str]:
+    return _links(node) | _pictures(node)
 
 
 def _links(node: Node) -> set[str]:

@@ -4,8 +4,9 @@ from itertools import islice
 
 from ..page import HEADINGS, Node
 from .content import Content, has_meaning
-from .list_items import LISTS
+from .list_items import LISTS, is_blank
 
+_BOLD = ("strong", "b")
 _MAY_BE_CALLOUT = ("div", "aside", "section", "figure")
 _MAY_BE_ITEM = ("div", "span", "p", "a")
 _ITEM_REACH = 3  # elements from an item up to its list
@@ -14,7 +15,7 @@ _ITEM_REACH = 3  # elements from an item up to its list
 def apply_roles(content: Content) -> None:
     for node in content.notable:
         role = node.attrs.get("role")
-        if role == "heading" and node.tag == "p":
+        if role == "heading":
             _make_heading(node)
         elif role == "listitem" and node.tag in _MAY_BE_ITEM:
             _make_item(node, content)
@@ -23,8 +24,16 @@ def apply_roles(content: Content) -> None:
 
 
 def _make_heading(node: Node) -> None:
-    heading = f"h{node.attrs.get('aria-level', '').strip()}"
-    node.tag = heading if heading in HEADINGS else "h2"  # ARIA's default
+    level = f"h{node.attrs.get('aria-level', '').strip()}"
+    heading = level if level in HEADINGS else "h2"  # ARIA's default
+    if node.tag == "p":
+        node.tag = heading
+    elif node.tag in _BOLD and node.parent is not None and _is_paragraph_of(node.parent, node):
+        node.parent.tag = heading
+
+
+def _is_paragraph_of(block: Node, inline: Node) -> bool:
+    return block.tag in ("p", "div") and all(p is inline or is_blank(p) for p in block.parts)
 
 
 def _make_item(item: Node, content: Content) -> None:
