@@ -41,6 +41,8 @@ _MOST_HIDDEN = 0.6
 _NEARLY_ALL = 0.9
 _OPENER_ELEMENTS = 8  # the most that a title to click on has
 _OPENER_BLOCKS = 3
+_SHOW_MORE = re.compile(r"\W*(?:(?:read |see |view )?more|show|spoiler|reveal)\b", re.IGNORECASE)
+_FEWEST_PAGED = 5  # items of a list
 # The few class attributes that may say how an element is shown, each with the nodes that have it.
 Classes: TypeAlias = dict[str, list[Node]]
 
@@ -110,6 +112,18 @@ def _hides(names: str) -> bool:
     return is_hidden or is_for_screen_readers(names) or _TOOLTIP.search(names) is not None
 
 
+def _precedes_opener(node: Node) -> bool:
+    """Whether the element after it is a script's control that offers to show more."""
+    after = next(siblings(node.element), None)
+    if after is None or is_for_screen_readers(node.classes):
+        return False
+    for part in islice(after.iter("*"), _OPENER_ELEMENTS):
+        leads_away = part.get("href", "#")[:1] != "#" and "javascript:" not in part.get("href", "")
+        if part.tag in ("a", "button", "input") and not leads_away:
+            return _SHOW_MORE.match(part.get("value") or element_text(part)) is not None
+    return False
+
+
 class _Judge:
     """Tells which hidden elements are content all the same."""
 
@@ -121,8 +135,19 @@ class _Judge:
         if node.tag == "math" or (isinstance(first, Node) and first.tag == "math"):
             return True
         if not node.is_box:
-            return node.tag == "span" and node.attrs.get("id") in ("more", "read-more")
+            is_named = node.attrs.get("id") in ("more", "read-more")
+            return node.tag == "span" and (is_named or _precedes_opener(node))
         return self._is_most_of_page(node) or self._can_be_revealed(node)
+
+    def _is_in_unshown_list(self, node: Node) -> bool:
+        """A script that pages through a list starts with all of its items hidden."""
+        return node.tag == "li" and node.parent in self._unshown_lists
+
+    @cached_property
+    def _unshown_lists(self) -> set[Node]:
+        lists = (*self._page.by_tag["ul"], *self._page.by_tag["ol"])
+        long_lists = (node for node in lists if len(node.boxes) >= _FEWEST_PAGED)
+        return {node for node in long_lists if all(map(_is_hidden, node.boxes))}
 
     def _is_most_of_page(self, node: Node) -> bool:
         if not node.boxes and node.own_size - node.own_links < LITTLE_TEXT and node.tag != "body":
@@ -150,7 +175,9 @@ class _Judge:
         own, outer = next(names), " ".join(names).lower()
         if _REVEALED.search(re.sub(r"(?<=[a-z])(?=[A-Z])", "-", own).lower()):
             return True
-        return "accordi" in outer or "faq" in outer or self._follows_opener(node)
+        if "accordi" in outer or "faq" in outer or self._is_in_unshown_list(node):
+            return True
+        return self._follows_opener(node) or _precedes_opener(node)
 
     def _follows_opener(self, node: Node) -> bool:
         """Whether the element before it is a question, or a title to click on."""
