@@ -15,13 +15,14 @@ lint: .venv/.lint
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-# DATA is a folder with sites/ and wcxb-dev; docs/model.md says how to get it.
+# DATA is a folder with sites/, wcxb-dev and passages; docs/model.md says how to get it.
 model figures: export OPENBLAS_NUM_THREADS := 1
 model: .venv/.train
 	$(BIN)/python -m training $(DATA)
 
 figures: .venv/.train
-	$(BIN)/python -m training.figures $(DATA) unlearned steady crawl review archive
+	$(BIN)/python -m training.figures $(DATA) unlearned precision recall passages pictures steady \
+		crawl review archive
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

@@ -218,8 +218,8 @@ APP = """<!doctype html><title>Manual</title><div id="app"></div><script>
 const views = %s, route = location.hash.slice(1).split("?")[0] || "/", [title, text] = views[route];
 const menu = Object.keys(views).map(r => `<a href="#${r}?id=more">More</a><a href="#${r}">Go</a>`);
 document.title = (location.hash.includes("?") ? "More - " : "") + title;
-app.innerHTML = `<nav>${menu}</nav><main><h1>${title}</h1>${text}<p id="cut"></p></main>`;
-cut.title = cut.textContent = "Fair winds \\u{1F30A}".slice(0, -1);
+app.innerHTML = `<nav>${menu}</nav><main><h1>${title}</h1><p id="cut"></p>${text}</main>`;
+cut.title = cut.textContent = (title + ": Fair winds \\u{1F30A}").slice(0, -1);
 </script>"""
 
 

@@ -23,13 +23,7 @@ CASES = [
         Path(__file__).with_name(f"{name}_cases.json").read_text(encoding="utf-8")
     )
 ]
-MISJUDGED = {
-    "image-in-wrapper-named-lightbox-or-side": "does not judge pictures",
-    "subscribe-prompt-substack": "takes the prompt for the text",
-    "subscribe-prompt-medium": "takes the prompt for the text",
-    "api-operations-in-buttons": "takes the operations for controls",
-    "forum-replies-keep-their-authors": "takes the names for bylines",
-}
+MISJUDGED = {"subscribe-prompt-medium": "takes the prompt for the text"}
 PARSER = MarkdownIt("commonmark").enable(["table", "strikethrough"])
 URL = "https://site.example/docs/guide/page.html"
 

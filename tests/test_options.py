@@ -12,7 +12,7 @@ HEAD = """<title> A  title </title><link rel="canonical" href="/c"><link rel="ne
 <link rel="stylesheet" href="s.css"><link rel="preload" href="f.woff">
 <meta name="Author" content="Acme"><meta property="og:type" content="article">"""
 PAGE = within_prose(
-    '<p class="x">First <a href="/edit/1">EDIT this</a> <button>Edit now</button></p>'
+    '<p class="x">First <a href="/edit/1">EDIT this</a> <button>Edit now</button> here</p>'
     '<p class="x">Second <img src="i.png" alt="pic"></p>',
     HEAD,
 ).replace("<html>", '<html lang="fr">')
@@ -54,7 +54,7 @@ def test_conversion_options(option, gone):
 
 def test_the_first_content_selector_that_matches_gives_all_its_matches():
     text = converted(content_selectors=["#none", ".x", "main"]).text
-    assert text == "First EDIT this Edit now\n\nSecond"
+    assert text == "First EDIT this Edit now here\n\nSecond"
 
 
 def test_no_content_selector_matches():
@@ -100,10 +100,7 @@ def test_own_patterns_match_in_any_case():
     assert line not in cleaned(pages, boilerplate_patterns=["ZEBRAS"])
 
 
-@pytest.mark.parametrize(
-    "copies",
-    [2, pytest.param(3, marks=pytest.mark.xfail(reason="the model takes so many for content"))],
-)
+@pytest.mark.parametrize("copies", [2, 3])
 def test_max_selector_matches_per_page(copies):
     pages = articles(extra=f'<div class="a5">{PROMO}</div><div></div>' * copies)
     assert PROMO not in cleaned(pages)

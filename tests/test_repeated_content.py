@@ -129,3 +129,39 @@ def test_products_that_all_cost_the_same():
 def test_release_notes_keep_their_last_line(line):
     pages = [in_main(f"Release {n}", paragraphs(n) + line.format(n)) for n in range(10)]
     assert all(f"Download release-{n}.zip" in text for n, text in enumerate(texts_of(pages)))
+
+
+def with_insert(html, pages_with_it):
+    return [
+        in_main(f"Job {n}", paragraphs(n, 3) + html * (n < pages_with_it) + paragraphs(f"{n}b", 3))
+        for n in range(10)
+    ]
+
+
+@pytest.mark.parametrize(
+    "wrapper", ["<p>{}</p>", '<div class="note">{}</div>', '<p class="warning">{}</p>']
+)
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "Sign up for a berth before you launch, or the crane will not be booked.",
+        "Follow us down the channel and keep the red buoys to port.",
+        "Cookies set by the gateway expire after one hour, so log in again before a long upload.",
+        "Warning: never run the pump dry, as the impeller melts within a minute.",
+    ],
+)
+def test_a_sentence_that_some_pages_have_in_mid_text(wrapper, sentence):
+    assert sentence in texts_of(with_insert(wrapper.format(sentence), 3))[0]
+
+
+def test_a_caution_that_every_page_has():
+    caution = "Disconnect the battery before you open the panel."
+    assert caution in texts_of(with_insert(f'<div class="note">{caution}</div>', 10))[0]
+
+
+def test_an_appeal_with_its_form_goes():
+    appeal = (
+        '<div class="newsletter"><p>Sign up for our weekly letter and never miss a story.</p>'
+        '<form><input type="email"><button>Subscribe</button></form></div>'
+    )
+    assert "weekly letter" not in texts_of(with_insert(appeal, 10))[0]

@@ -1,13 +1,16 @@
 """The explain report."""
 
 import os
+import re
 import subprocess
 
 import pytest
 from parsel import Selector
 
-from .crawling import command
-from .pages import MENU, PROMO, article, articles, linked_site
+from scrapy_boilerstrip import ConvertOptions, convert
+
+from .crawling import ROOT, command
+from .pages import MENU, PROMO, article, articles, framed, linked_site, paragraphs, prose
 
 
 def report_of(folder, page):
@@ -72,7 +75,7 @@ def test_reports_during_a_crawl(crawl, serve, tmp_path):
 
 def test_a_verdict_has_its_grounds_and_a_selector_to_copy(tmp_path):
     report = Selector(text=report_of(tmp_path, article(9)).read_text(encoding="utf-8"))
-    rows = {row.css("code::text").get(): row.get() for row in report.css("details tr")[1:]}
+    rows = {row.css("code::text").get(): row.get() for row in report.css("#regions tr")[1:]}
     assert all(
         part in rows["div.a1"] for part in ("likely to be content", "on 4 of 4 pages", "100% links")
     )
@@ -87,3 +90,30 @@ def test_a_url_with_the_removals_of_a_crawl(serve, tmp_path):
     markdown = Selector(text=report).css("#markdown::text").get()
     assert (tmp_path / "out" / server.folder / "p1.md").read_text().endswith(f"\n\n{markdown}\n")
     assert PROMO not in markdown
+
+
+def product(n):
+    """Its id and its place among its siblings differ from page to page."""
+    badge = '<div class="badge">New this week</div>' * (n % 2)
+    delivery = f'<div class="delivery"><p>{prose(f"{n}d", 12)}</p></div>'
+    inner = f'{badge}<h1>Mug {n}</h1><div class="about">{paragraphs(n)}</div>{delivery}'
+    return framed(f"Mug {n}", f'<div id="product-{100 + n}" class="post-{100 + n}">{inner}</div>')
+
+
+@pytest.mark.parametrize("sample", [[], ["--learn-from", "1.html", "2.html", "3.html"]])
+def test_a_part_of_the_content_has_a_selector_that_serves_other_pages(tmp_path, sample):
+    for n in range(4):
+        (tmp_path / f"{n}.html").write_text(product(n))
+    report = Selector(text=command("explain", "0.html", *sample, cwd=tmp_path)[1])
+    rows = report.xpath("//details//tr[td[contains(., 'Mark0dx')]]")
+    options = ConvertOptions(css_selectors_to_remove=rows.css("code::text").getall()[:1])
+    assert "Mark7dx" in convert(product(7)).text
+    text = convert(product(7), options).text
+    assert "Mark7p1x" in text and "Mark7dx" not in text
+
+
+def test_the_models_verdict_cites_features_of_the_model_card():
+    report = Selector(text=command("explain", "-", stdin=article(9).encode())[1])
+    cited = re.findall(r'(?:high|low) "([^":]+)', " ".join(report.css(".why::text").getall()))
+    card = (ROOT / "docs" / "features.md").read_text(encoding="utf-8")
+    assert cited and all(f"| {name} |" in card for name in cited)

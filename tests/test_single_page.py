@@ -16,10 +16,7 @@ LINKS = "".join(f'<li><a href="/{n}">Entry number {n}</a></li>' for n in range(8
         f"<footer><p>Noise {prose(1, 12)}</p></footer>",
         '<div id="cookieBanner"><p>Noise about cookies that every visitor must accept.</p></div>',
         '<div class="share-buttons">Share this: <a href="https://x.example/share">Noise</a></div>',
-        pytest.param(
-            '<div class="share-buttons">Noise</div>',
-            marks=pytest.mark.xfail(reason="without links, the name alone does not sway the model"),
-        ),
+        '<div class="share-buttons">Noise</div>',
         f'<div id="comments"><p>Noise {prose(2)}</p></div>',
         "<div hidden>Noise</div>",
         '<p style="DISPLAY: none">Noise</p>',

@@ -3,14 +3,16 @@
 import argparse
 from pathlib import Path
 
-from . import figures
+from . import card, figures
 
 # Not defined here, as spawned processes cannot import a package's `__main__`.
-from .weights import train
+from .weights import make_tables, train
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path, help="a folder with sites/ and wcxb-dev")
+    parser.add_argument("data", type=Path, help="a folder with sites/, wcxb-dev and passages")
     folder = parser.parse_args().data
-    train(folder)
+    make_tables(folder)
+    train()
+    card.write()
     figures.write(folder, ["sites", "disguised", "versioned", "single"])

@@ -1,8 +1,6 @@
-"""Turns a page's labels into a class for each of its blocks."""
+"""Turns a page's labels into a target for each of its blocks."""
 
-import random
-from dataclasses import dataclass
-from zlib import crc32
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -11,33 +9,53 @@ from benchmarks.quality.metric import WORD
 from scrapy_boilerstrip.base.options import DEEPEST
 from scrapy_boilerstrip.engine.content.measures import Measures
 from scrapy_boilerstrip.engine.content.menus import is_long_menu
-from scrapy_boilerstrip.engine.content.model import BOILERPLATE, COMMENT, CONTENT
-from scrapy_boilerstrip.engine.content.vocabulary import NAMES
 from scrapy_boilerstrip.engine.display import open_page, show
-from scrapy_boilerstrip.engine.page import BLOCK_TAGS, Page, Verdict
+from scrapy_boilerstrip.engine.page import BLOCK_TAGS, Node, Page
 from scrapy_boilerstrip.engine.page.source import Source
 
-# Bylines, captions and the like count neither way in a score. They still get a class, though a
+# Bylines, captions and the like count neither way in a score. They still get a target, though a
 # weak one, so that the verdict on them does not flip from one sample to the next.
 OPTIONAL_WEIGHT = 0.15
+# The target of a caption: it is kept, but not by one who favours precision.
+_MARGINAL = 0.65
+_UNWANTED_CAPTION = 0.5  # the single pages' labels count most captions as boilerplate
 _KINDS_WITH_BYLINES = ("news", "blog", "docs", "wiki", "company", "marketing", "gov")
-_ABOUT = [list(NAMES).index(name) for name in ("tags", "byline", "author")]
-_FIGURE, _PRICE = (list(NAMES).index(name) for name in ("figure", "price"))
+_COMMENT_CLASSES = "comment-list commentlist comment-body comment-content comments-list comment"
+_SMALL_BOX, _LONGEST_LABEL = 500, 60  # in characters
+_FEW_WORDS = 5
+_NEAR = 4  # in blocks
+_DOUBTFUL = 0.4  # the weight of a label that is often wrong
+_IMPLIED = 0.3  # the weight of a block that only lies between labelled ones
 
 
 @dataclass
 class Labelled:
-    page: Page
     measures: Measures
-    classes: np.ndarray
-    certainty: np.ndarray  # how much each block's class should count in training
+    content: np.ndarray  # the chance that the model should give each block
+    certainty: np.ndarray  # how much that should count in training
+    is_comment: np.ndarray
+    labels: dict[Node, int] = field(default_factory=dict)  # of each node, if selectors gave them
+
+    @property
+    def is_content(self) -> np.ndarray:
+        return self.content > 0.5
+
+    def measured_again(self) -> "Labelled":
+        """Without the boxes that have been dropped since."""
+        old, new = self.measures, Measures(self.measures.page)
+        left = old.start[old.blocks].searchsorted(new.start[new.blocks])
+        arrays = {
+            name: getattr(self, name)[left] for name in ("content", "certainty", "is_comment")
+        }
+        return replace(self, measures=new, **arrays)
 
 
 def labelled(page: corpus.Page, kind: str) -> Labelled | None:
     """None for a page without text, or one whose labelled text cannot be found in it."""
     root, labels = page.labelled_tree()
     comments = set(page.comment_elements(root))
-    by_name = set() if kind in ("forum", "made") else _named_as_comments(root)
+    if kind not in ("forum", "made"):
+        comments |= _named_as_comments(root)
     if page.disguise:
         corpus.hide_names(root, page.disguise)
     parsed = open_page(Source(root, page.url, 0), DEEPEST, None, is_long_menu)
@@ -45,112 +63,157 @@ def labelled(page: corpus.Page, kind: str) -> Labelled | None:
     measures = Measures(parsed)
     if not len(measures.blocks):
         return None
-    if page.template is None:
+    in_comments = measures.blocks_in(node for node in parsed.nodes if node.element in comments)
+    in_comments &= ~measures.blocks_in(parsed.by_tag["form"]) & (kind != "forum")
+    if page.passages:
+        found = _by_passages(measures, page.passages)
+    elif page.template is None:
         found = _by_text(measures, page.text)
     else:
-        found = _by_selectors(parsed, measures, labels)
-    if found is None:
-        return None
-    is_content, certainty = found
-    if kind in _KINDS_WITH_BYLINES:  # in a thread, a shop or a record, such lines are content
-        is_content &= (certainty != OPTIONAL_WEIGHT) | ~_is_about_page(measures)
-    marked = (node for node in parsed.nodes if node.element in comments or node.element in by_name)
-    is_comment = measures.blocks_in(marked) & ((certainty < 1) | ~is_content)
-    is_comment &= ~measures.blocks_in(
-        parsed.by_tag["form"] if kind != "forum" else parsed.nodes[:1]
-    )
-    classes = np.where(is_comment, COMMENT, np.where(is_content, CONTENT, BOILERPLATE))
-    return Labelled(parsed, measures, classes, np.where(is_comment, 1, certainty))
-
-
-def _is_about_page(measures: Measures) -> np.ndarray:
-    """Bylines, tags and short labels, as against headings, captions and prices."""
-    is_small = measures.totals(measures.own_length) < 500
-    names = measures.inherited(measures.names * is_small[:, None])[measures.blocks]
-    is_label = (measures.own_length < 60) & ~measures.own_is_heading
-    return names[:, _ABOUT].any(axis=1) | (is_label & ~names[:, [_FIGURE, _PRICE]].any(axis=1))
+        found = _by_selectors(measures, _node_labels(parsed, labels), kind)
+    if found is not None:
+        is_caption = _is_figure_caption(measures)
+        found.content[is_caption] = np.minimum(found.content[is_caption], _MARGINAL)
+        found.is_comment = in_comments & ((found.certainty < 1) | ~found.is_content)
+        found.content[found.is_comment] = 0
+        found.certainty[found.is_comment] = _IMPLIED if page.passages else 1
+    return found
 
 
 def _named_as_comments(root) -> set:
     """Few labels mark comments, so a list of them that is not content is also known by name."""
-    names = "comment-list commentlist comment-body comment-content comments-list comment".split()
+    names = set(_COMMENT_CLASSES.split())
     return {
         element
         for element in root.xpath("//*[contains(@class, 'comment')]")
         if element.tag in ("div", "li", "ol", "ul", "article")
-        and not set(element.get("class").split()).isdisjoint(names)
+        and not names.isdisjoint(element.get("class").split())
     }
 
 
-def _by_selectors(page: Page, measures: Measures, labels: dict):
-    row_of = {block: row for row, block in enumerate(measures.block_nodes)}
-    sizes = np.zeros((len(row_of) + 1, 4))
-    folded, inherited = set(page.folded), {None: (0, -1)}
+def _node_labels(page: Page, of_elements: dict) -> dict[Node, int]:
+    folded, labels = set(page.folded), {}
     for node in page.nodes:
-        label, row = inherited.get(node.parent, (0, -1))
-        label = max(label, labels.get(node.element, 0))
-        if node in folded:  # its labels may be on the elements inside it
-            inner = [labels.get(element, 0) for element in node.element.iter()]
-            label = max(label, corpus.CONTENT if corpus.CONTENT in inner else 0)
-        row = row_of.get(node, -1) if node.tag in BLOCK_TAGS else row
-        inherited[node] = label, row
-        sizes[row, label] += sum(len(part.strip()) for part in node.parts if isinstance(part, str))
-    outside, content, optional, dropped = sizes[:-1].T
+        label = max(labels.get(node.parent, 0), of_elements.get(node.element, 0))
+        # The labels of a folded menu may be on the elements inside it.
+        if node in folded and corpus.CONTENT in map(of_elements.get, node.element.iter()):
+            label = max(label, corpus.CONTENT)
+        labels[node] = label
+    return labels
+
+
+def _by_selectors(measures: Measures, labels: dict[Node, int], kind: str) -> Labelled:
+    outside, content, optional, dropped = sizes_by_label(measures, labels).T
     # A block cannot be split, so one with a fair part of content is content.
     is_optional = (content == 0) & (optional > 2 * (outside + dropped))
-    is_content = 3 * content > outside + dropped
-    return is_content | is_optional, np.where(is_optional, OPTIONAL_WEIGHT, 1.0)
-
-
-def _by_text(measures: Measures, text: str):
-    wanted = WORD.findall(text.lower())
-    triples, spaced = (
-        set(zip(wanted, wanted[1:], wanted[2:], strict=False)),
-        f" {' '.join(wanted)} ",
+    target = np.where(
+        is_optional, _optional_target(measures, kind), 3 * content > outside + dropped
     )
+    certainty = np.where(is_optional, OPTIONAL_WEIGHT, 1.0)
+    return Labelled(measures, target, certainty, np.zeros(len(target), bool), labels)
+
+
+def sizes_by_label(measures: Measures, labels: dict[Node, int], size=len) -> np.ndarray:
+    """For each block, the size of its text under no label, and under each of the three."""
+    number_of = {block: number for number, block in enumerate(measures.block_nodes)}
+    nowhere = len(number_of)
+    sizes, numbers = np.zeros((nowhere + 1, corpus.DROP + 1)), {}
+    for node in measures.page.nodes:
+        if node.dropped:
+            number = nowhere
+        elif node.tag in BLOCK_TAGS:
+            number = number_of.get(node, nowhere)
+        else:
+            number = numbers.get(node.parent, nowhere)
+        numbers[node] = number
+        texts = (part.strip() for part in node.parts if isinstance(part, str))
+        sizes[number, labels[node]] += sum(map(size, texts))
+    return sizes[:nowhere]
+
+
+def _optional_target(measures: Measures, kind: str) -> np.ndarray:
+    """Bylines, tags and short labels go, except in a thread, a shop or a record."""
+    is_caption = _is_caption(measures)
+    if kind not in _KINDS_WITH_BYLINES:
+        return np.where(is_caption, _MARGINAL, 1.0)
+    is_heading = measures.markup.own_is_heading
+    is_label = (measures.own_length < _LONGEST_LABEL) & ~is_heading
+    is_label &= ~(is_caption | _is_named(measures, "price"))
+    is_about_page = is_label | _is_named(measures, "tags", "byline", "author")
+    return np.where(is_about_page, 0.0, np.where(is_heading, 1.0, _MARGINAL))
+
+
+def _is_named(measures: Measures, *groups: str) -> np.ndarray:
+    is_named = measures.markup.names.of(groups).any(axis=1) & (measures.size < _SMALL_BOX)
+    return measures.inherited(is_named)[measures.blocks]
+
+
+def _is_caption(measures: Measures) -> np.ndarray:
+    return _is_named(measures, "caption")
+
+
+def _is_figure_caption(measures: Measures) -> np.ndarray:
+    """Not that of a teaser, which is its title."""
+    is_tagged = np.array([block.tag == "figcaption" for block in measures.block_nodes])
+    return is_tagged & ~measures.cards.own_in_teaser
+
+
+def _by_passages(measures: Measures, passages: dict[str, bool]) -> Labelled | None:
+    """Only the blocks that hold a passage are labelled, and those like them in between."""
+    texts = ["".join(block.text.split()) for block in measures.block_nodes]
+    is_wanted, is_unwanted = np.zeros((2, len(texts)), bool)
+    for passage, must_stay in passages.items():
+        squeezed = "".join(passage.split())
+        holders = [number for number, text in enumerate(texts) if squeezed in text]
+        # A wanted passage may be in a teaser or a trail as well.
+        if must_stay and holders:
+            is_wanted[max(holders, key=lambda number: len(texts[number]))] = True
+        elif not must_stay:
+            is_unwanted[holders] = True
+    if not is_wanted.any():
+        return None
+    wanted, paths = is_wanted.nonzero()[0], measures.cards.path[measures.blocks]
+    is_between = np.isin(paths, paths[wanted]) & ~is_unwanted
+    is_between[: wanted[0]] = is_between[wanted[-1] :] = False
+    target = np.where(is_wanted | is_between, 1.0, _is_caption(measures) * _UNWANTED_CAPTION)
+    # A small box with an unwanted passage, and no wanted one, is unwanted as a whole.
+    is_apart = (measures.totals(is_unwanted) > 0) & (measures.totals(is_wanted | is_between) == 0)
+    is_apart &= measures.size < _SMALL_BOX
+    is_implied = is_between | measures.inherited(is_apart)[measures.blocks]
+    certainty = np.where(is_wanted | is_unwanted, 1.0, _IMPLIED * is_implied)
+    return Labelled(measures, target, certainty, np.zeros(len(texts), bool))
+
+
+def _by_text(measures: Measures, text: str) -> Labelled | None:
+    wanted = WORD.findall(text.lower())
+    triples, spaced = _triples(wanted), f" {' '.join(wanted)} "
     found, is_long, seen = [], [], set()
     for block in measures.block_nodes:
         words = WORD.findall(block.text.lower())
-        own = set(zip(words, words[1:], words[2:], strict=False))
-        is_long.append(len(words) > 5)
+        own = _triples(words)
+        is_long.append(len(words) > _FEW_WORDS)
         found.append(2 * len(own & triples) > len(own) if own else f" {' '.join(words)} " in spaced)
         seen |= own & triples
     found, is_long = np.array(found), np.array(is_long)
     anchors = (found & is_long).nonzero()[0]
-    if len(seen) < 0.5 * len(triples) or not len(anchors):
+    if 2 * len(seen) < len(triples) or not len(anchors):
         return None
     # A few words also occur in menus by chance, so they count only beside longer matches.
     order, long_blocks = np.arange(len(found)), is_long.nonzero()[0]
     after = np.minimum(long_blocks.searchsorted(order), len(long_blocks) - 1)
-    beside = found[long_blocks[after]] * 1 + found[long_blocks[np.maximum(after - 1, 0)]]
+    next_is_found, last_is_found = found[long_blocks[[after, np.maximum(after - 1, 0)]]]
     is_plain = measures.own_links == 0
-    is_near = (order > anchors[0] - 4) & (order < anchors[-1] + 4)
-    is_content = found & (is_long | (beside == 2) | ((beside > 0) & is_plain & is_near))
-    is_h1 = (measures.tag[measures.blocks] == 2) & (order <= anchors[0]) & is_plain
+    is_near = is_plain & (order > anchors[0] - _NEAR) & (order < anchors[-1] + _NEAR)
+    is_beside = (next_is_found & last_is_found) | ((next_is_found | last_is_found) & is_near)
+    is_content = found & (is_long | is_beside)
+    is_h1 = measures.markup.tags["h1"][measures.blocks] & (order <= anchors[0]) & is_plain
     # These labels often leave out a heading, a table or a reply that a reader would want.
     is_gap = ~is_content & is_plain & (order > anchors[0]) & (order < anchors[-1])
-    return is_content | is_h1, np.where(is_gap | (found & ~is_content), 0.4, 1.0)
+    certainty = np.where(is_gap | (found & ~is_content), _DOUBTFUL, 1.0)
+    is_caption = _is_figure_caption(measures) & is_near
+    target = np.maximum(is_content | is_h1, is_caption * _UNWANTED_CAPTION)
+    return Labelled(measures, target, certainty, np.zeros(len(found), bool))
 
 
-def thinned(whole: Labelled, rng: random.Random, salt: str) -> Labelled | None:
-    """The page with a short text, and without about half of the site's boilerplate regions.
-
-    This changes the page's nodes, but not the measures that were taken of them.
-    """
-    measures, is_content = whole.measures, whole.classes == CONTENT
-    is_prose = is_content & (measures.own_length - measures.own_links > 80)
-    is_text = measures.own_links[is_content].sum() < 0.15 * measures.own_length[is_content].sum()
-    is_cut = is_content & (is_prose.cumsum() > rng.randint(1, 3)) & is_text
-    is_kept = measures.totals(is_content & ~is_cut) > 0
-    has_cut = measures.totals(is_cut) > 0
-    for row in (~is_kept & is_kept[measures.parent]).nonzero()[0].tolist():
-        box = measures.nodes[row]
-        if has_cut[row] or crc32(f"{salt} {box.tag} {box.attrs.get('class')}".encode()) % 2:
-            box.dropped = Verdict("training", "it is left out")
-    left = Measures(whole.page)
-    rows = measures.start[measures.blocks].searchsorted(left.start[left.blocks])
-    return (
-        Labelled(whole.page, left, whole.classes[rows], whole.certainty[rows])
-        if len(rows)
-        else None
-    )
+def _triples(words: list[str]) -> set[tuple[str, str, str]]:
+    return set(zip(words, words[1:], words[2:], strict=False))

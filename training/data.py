@@ -24,9 +24,15 @@ def read_site(path: Path) -> corpus.Site:
 
 
 def single_pages(data: Path) -> list[tuple[int, corpus.Site]]:
+    return _by_host(corpus.single_pages, data / "wcxb-dev")
+
+
+def passage_pages(data: Path) -> list[tuple[int, corpus.Site]]:
+    return _by_host(corpus.passage_pages, data / "passages")
+
+
+def _by_host(read, folder: Path) -> list[tuple[int, corpus.Site]]:
     """Each with its fold. Pages of one host share a fold."""
-    found = [path for path in (data / "wcxb-dev.tar.xz", data / "wcxb-dev") if path.exists()]
-    return [
-        (crc32(urlsplit(site.pages[0].url).netloc.encode()) % FOLDS, site)
-        for site in (corpus.single_pages(found[0]) if found else ())
-    ]
+    archive = folder.with_suffix(".tar.xz")
+    sites = read(archive if archive.exists() else folder)
+    return [(crc32(urlsplit(site.pages[0].url).netloc.encode()) % FOLDS, site) for site in sites]

@@ -3,7 +3,7 @@
 import argparse
 import json
 import random
-from collections import defaultdict
+from collections import Counter, defaultdict
 from functools import cache
 from multiprocessing import get_context
 from pathlib import Path
@@ -14,8 +14,11 @@ import numpy as np
 
 from benchmarks.quality import corpus, replay
 from benchmarks.quality.metric import Score, rendered_words, score
+from benchmarks.quality.passages import passage_counts, passage_figures, text_of
+from benchmarks.quality.pictures import picture_scores
 from benchmarks.quality.tools import SAMPLE, ours
-from scrapy_boilerstrip import ConvertOptions, convert_sites, learn
+from scrapy_boilerstrip import ConvertOptions, convert, convert_sites, learn
+from scrapy_boilerstrip.base.options import FAVORS
 from scrapy_boilerstrip.engine.content import model
 from scrapy_boilerstrip.engine.conversion import convert_page
 from scrapy_boilerstrip.output.review import Review
@@ -30,6 +33,10 @@ SETS = (
     "versioned",
     "single",
     "unlearned",
+    "precision",
+    "recall",
+    "passages",
+    "pictures",
     "steady",
     "crawl",
     "review",
@@ -38,21 +45,35 @@ SETS = (
 
 
 @cache
-def _model_of(fold: int) -> model.Model:
-    return model.Model(np.load(FOLD_WEIGHTS / f"{fold}.npz"))
+def _networks_of(fold: int) -> dict[str, model.Network]:
+    return model.networks_in(np.load(FOLD_WEIGHTS / f"{fold}.npz"))
 
 
 def out_of(fold: int):
-    return patch.object(model, "shipped_model", lambda: _model_of(fold))
+    return patch.object(model, "shipped_networks", lambda: _networks_of(fold))
 
 
 def _scores(name: str, fold: int, entry: Path | corpus.Site) -> tuple[str, str, list[Score]]:
     site = data.read_site(entry) if isinstance(entry, Path) else entry
     site = getattr(corpus, name)(site) if name in ("disguised", "versioned") else site
+    options = {"favor": name} if name in FAVORS else {}
     with out_of(fold):
-        outputs, _ = ours(site.pages, learns=name != "unlearned")
+        outputs, _ = ours(site.pages, learns=name != "unlearned", **options)
     pairs = zip(outputs, site.pages, strict=True)
     return site.name, site.kind, [score(text, *page.labelled_words[:2]) for text, page in pairs]
+
+
+def _pictures(fold: int, path: Path) -> tuple[list[float], list[bool]]:
+    pages = data.read_site(path).pages
+    with out_of(fold):
+        return picture_scores(pages, ours(pages)[0])
+
+
+def _passages(favor: str, fold: int, site: corpus.Site) -> Counter[str]:
+    (page,) = site.pages
+    with out_of(fold):
+        result = convert(page.html, ConvertOptions(favor=favor), url=page.url)
+    return passage_counts(page, text_of(result.html))
 
 
 def _steadiness(fold: int, path: Path) -> tuple[list[bool], list[bool]]:
@@ -115,6 +136,10 @@ def _means(scores: list[Score]) -> dict[str, float]:
     }
 
 
+def _mean_shares(**by_site) -> dict[str, float]:
+    return {name: round(fmean(np.concatenate(shares)), 4) for name, shares in by_site.items()}
+
+
 def _measure(name: str, folder: Path) -> dict:
     paths = data.site_paths(folder)
     # A reactor starts only once, so each crawl needs a new process.
@@ -123,8 +148,14 @@ def _measure(name: str, folder: Path) -> dict:
     ) as pool:
         if name == "steady":
             same, leaks = zip(*pool.starmap(_steadiness, paths, 2), strict=True)
-            shares = {"same": fmean(np.concatenate(same)), "comments": fmean(np.concatenate(leaks))}
-            return {key: round(share, 4) for key, share in shares.items()}
+            return _mean_shares(same=same, comments=leaks)
+        if name == "pictures":
+            kept, furniture = zip(*pool.starmap(_pictures, paths, 2), strict=True)
+            return _mean_shares(kept=kept, furniture=furniture)
+        if name == "passages":
+            pages = data.passage_pages(folder)
+            counts = {f: pool.starmap(_passages, [(f, *page) for page in pages]) for f in FAVORS}
+            return {favor: passage_figures(sum(own, Counter())) for favor, own in counts.items()}
         if name == "review":
             ranked = [page for site in pool.starmap(_reviewed, paths, 2) for page in site]
             damaged = [is_damaged for _, is_damaged in sorted(ranked, key=lambda page: -page[0])]

@@ -4,14 +4,16 @@ from zlib import crc32
 
 import numpy as np
 
-from scrapy_boilerstrip.engine.content import measures, vocabulary
+from scrapy_boilerstrip.engine.content import vocabulary
 
-from .examples import joined, of_made_site
+from .examples import of_made_site
+from .tables import joined
 
 
 def feature_probe() -> np.ndarray:
     """The mean of each feature over some made-up sites, and a checksum of the word lists."""
-    rows = joined([of_made_site(seed) for seed in range(24)]).rows
-    groups = (vocabulary.NAMES, vocabulary.PHRASES, vocabulary.TARGETS, vocabulary.PAGE_KINDS)
-    checksum = crc32(repr((*groups, measures.TAGS)).encode()) % 1000
-    return np.append(rows.astype(np.float32).mean(axis=0), checksum)
+    by_network = joined(map(of_made_site, range(24)))
+    matrices = (np.concatenate([table.rows for table in tables]) for tables in by_network.values())
+    means = [matrix.astype(np.float32).mean(axis=0) for matrix in matrices]
+    lists = [words for name, words in vars(vocabulary).items() if name.isupper() and name[0] != "_"]
+    return np.concatenate((*means, [crc32(repr(lists).encode()) % 1000]))

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any, TypeAlias, TypeVar
+from typing import Any, Literal, TypeAlias, TypeVar, get_args
 
 from . import checks
 from .removals import Removals
@@ -12,6 +12,8 @@ DEEPEST = 2040
 MIB = 1024 * 1024
 SELECTOR_OPTIONS = ("css_selectors_to_remove", "css_selectors_to_keep", "content_selectors")
 _LINK_OPTIONS = ("link_text_content_to_remove", "link_hrefs_to_remove", "link_rel_tokens_to_remove")
+Favor: TypeAlias = Literal["balanced", "precision", "recall"]
+FAVORS: tuple[Favor, ...] = get_args(Favor)
 Renderer: TypeAlias = Callable[[str], str]
 
 # Found by import path, as a user's own renderer is, so that each is loaded only if it is used.
@@ -81,6 +83,7 @@ class ConvertOptions(PageOptions):
     include_comments: bool = False
     css_selectors_to_keep: Sequence[str] = ()
     renderer: str | Renderer = "markdownify"
+    favor: Favor = "balanced"
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -89,6 +92,8 @@ class ConvertOptions(PageOptions):
         checks.freeze(self, checks.selectors, *SELECTOR_OPTIONS)
         checks.freeze(self, checks.strings, *_LINK_OPTIONS)
         find_renderer(self.renderer)
+        if self.favor not in FAVORS:
+            raise checks.refusal("favor", '"balanced", "precision" or "recall"', self.favor)
 
 
 _Options = TypeVar("_Options", LearnOptions, ConvertOptions)

@@ -10,12 +10,24 @@ from . import checks
 
 # Shares are stored in one byte, where this stands for 1.
 WHOLE = 250
+# What a slot is like, on average over the sample. The model takes these as features.
+TRAITS = (
+    "matches",  # the logarithm of its boxes on a page
+    "links",  # the share of its text that is in links
+    "recurring",  # the share of its text that recurs
+    "prose",  # the root of its share of the page's prose
+    "most prose",  # the same, on the page where it is greatest
+    "spread",  # how much its size varies
+    "opening",  # how widely its first words recur
+)
+# Votes are on these two kinds of text apart.
+ON_TEXT, ON_LINKS = 0, 1
 SLOT = np.dtype(
     [
         ("key", "<u4"),
         ("pages", "u1"),  # the share of the sample that has the slot
-        ("traits", "u1", 7),  # averages over the sample, which the model takes as features
-        # Each of these three is for plain text first, and then for text that is mostly links.
+        ("traits", "u1", len(TRAITS)),
+        # Each of these three has a value `ON_TEXT` and one `ON_LINKS`.
         ("voters", "u1", 2),  # pages on which the slot has such text of its own
         ("vote", "u1", 2),  # the probability that this text is content
         ("dissent", "u1", 2),  # the share of this text on which the model says otherwise

@@ -8,6 +8,7 @@ from typing import Any
 import click
 
 from ..base.errors import UsageError
+from ..base.options import FAVORS
 from ..base.removals import read_removals
 from ..inputs.login import login_lines
 from ..output.fields import OPTIONAL_FIELDS
@@ -76,6 +77,11 @@ conversion = several(
     off("--no-links", "include_links", "Keep only the text of links."),
     off("--no-images", "include_images", "Leave images out."),
     switch("--include-comments", "Keep readers' comments."),
+    click.option(
+        "--favor",
+        type=click.Choice(FAVORS, case_sensitive=False),
+        help="In doubt, drop (precision) or keep (recall).  [balanced]",
+    ),
     click.option("--renderer", metavar="NAME", help="markdownify, turbohtml or an import path."),
     limits,
 )

@@ -87,7 +87,7 @@ def _write(page: Page, choice: Choice, options: ConvertOptions, audits: bool) ->
         title=page.title,
         lang=page.language(),
         canonical_url=page.canonical_url(),
-        meta=page.meta_map(),
+        meta=page.meta,
         link=page.link_map(options.link_rel_tokens_to_remove),
         warnings=[notice.message for notice in notices],
         html=html,

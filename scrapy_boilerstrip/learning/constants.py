@@ -22,7 +22,7 @@ def with_constants(profile: Profile, pages: Sequence[Page], votes: Votes) -> Pro
     for page, ballot in zip(pages, votes.ballots, strict=True):
         blocks = ballot.evidence.page.block_nodes
         content = [blocks[n] for n in (ballot.chances >= KEEP).nonzero()[0].tolist()]
-        metadata = Metadata(collect(page, content), page.meta_map(), "", "", None)
+        metadata = Metadata(collect(page, content), page.meta, "", "", None)
         counts.update(set(map(fingerprint, metadata.dating.texts())))
     is_telling = votes.sample.size >= _FEWEST_PAGES
     dates = frozenset(

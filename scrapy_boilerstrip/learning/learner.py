@@ -59,12 +59,11 @@ def _refuse(position: int, error: BoilerstripError) -> None:
 
 
 def _learn(pages: Sequence[Page], options: LearnOptions) -> Removals:
-    measured = {Measures(page): page for page in pages}
-    sample = Sample([measures for measures in measured if len(measures.blocks)])
+    sample = Sample([measures for measures in map(Measures, pages) if len(measures.blocks)])
     if sample.size < 2:
         return Removals()  # copies of one page say nothing about what recurs
     votes = Votes(sample)
-    pages = [measured[measures] for measures in sample.pages]
+    pages = [measures.page for measures in sample.pages]
     finder = SelectorFinder(votes, pages, options)
     to_remove, of_content = finder.to_remove(), finder.of_content()
     votes.keep_unlisted_sentences()

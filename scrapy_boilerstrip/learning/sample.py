@@ -1,19 +1,21 @@
 """Finds what recurs across a sample: its names, its text, and the traits of its slots."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import TypeVar
 
 import numpy as np
 
-from ..base.profile import SLOT, WHOLE, Profile
+from ..base.profile import SLOT, TRAITS, WHOLE, Profile
 from ..base.removals import Removals, fingerprint
-from ..engine.content.boxes import Array
+from ..engine.content.arrays import Array
+from ..engine.content.boxes import DOCUMENT
 from ..engine.content.evidence import Evidence
-from ..engine.content.knowledge import SiteKnowledge, names_of
+from ..engine.content.knowledge import SiteKnowledge, classes_and_id
 from ..engine.content.measures import Measures
+from ..engine.content.pictures import picture_keys
 from ..engine.limits import check_deadline
 
 _Key = TypeVar("_Key")
@@ -23,6 +25,7 @@ _SAME_PAGE = 0.3
 _SAME_TEXT = 0.85
 # What copies may differ by: a date, a counter, the URL that was not found.
 _DIFFERENCE = 80
+_COMMON = 0.7  # a share of the sample
 # Bounds on a site's Removals; what is most widespread is kept.
 _MOST_TEXTS = 5000
 _MOST_SLOTS = 2500
@@ -59,8 +62,8 @@ class Sample:
 
     def _names(self) -> bytes:
         def names(page: Measures) -> Array:
-            found = {name for box in page.nodes if box.attrs for name in names_of(box.attrs)}
-            return np.array([fingerprint(n) for n in found if not _UNSTABLE_NAME.search(n)])
+            found = {name for box in page.nodes if box.attrs for name in classes_and_id(box.attrs)}
+            return np.array([fingerprint(n) for n in found if not is_unstable_name(n)])
 
         keys, counts = self.group_counts(map(names, self.pages))
         return keys[counts > 1].astype("<u4").tobytes()
@@ -68,12 +71,17 @@ class Sample:
     def _with_texts(self, profile: Profile) -> Removals:
         self.removals = Removals(profile=profile)
         keys = [evidence.own_keys for evidence in self.evidence()]
-        exact, counts = self.group_counts(own[0] for own in keys)
-        # Looser keys are stored only for text that the exact one does not already find everywhere.
-        common = exact[counts > 0.7 * self.size]
-        texts, counts = self.group_counts(
-            np.concatenate((own[0], own[1:, ~np.isin(own[0], common)].ravel())) for own in keys
-        )
+        texts, counts = self.group_counts(exact for exact, _, _ in keys)
+        common = texts[counts > _COMMON * self.size]
+
+        def worth_storing(own_keys: Array, page: Measures) -> Array:
+            """Looser keys are only for text that the exact one does not find everywhere."""
+            exact, digitless, opening = own_keys
+            is_rarer = ~np.isin(exact, common)
+            looser = (digitless[is_rarer], opening[is_rarer])
+            return np.concatenate((exact, *looser, picture_keys(page.page)))
+
+        texts, counts = self.group_counts(map(worth_storing, keys, self.pages))
         chosen = _most_widespread(counts, _MOST_TEXTS)
         shares = as_bytes((counts[chosen] - 1) / (self.size - 1)).tobytes()
         return Removals(
@@ -84,21 +92,32 @@ class Sample:
     def _add_slots(self) -> None:
         sample = self.evidence()
         keys, counts = self.group_counts(evidence.slots for evidence in sample)
-        sums, largest = np.zeros((len(keys), 8)), np.zeros(len(keys))
+        sums: dict[str, Array] = defaultdict(lambda: np.zeros(len(keys)))
+        most_prose = np.zeros(len(keys))
         for evidence in sample:
             check_deadline()
-            rows, traits = _slot_traits(evidence, keys)
-            sums[rows] += traits
-            largest[rows] = np.maximum(largest[rows], traits[:, 4])
-        _, matches, links, recurring, prose, opening, size, square = (sums / sums[:, :1]).T
-        spread = np.sqrt(np.maximum(square - size**2, 0)) / size
-        columns = (np.log(matches) / 5, links, recurring, prose, largest, spread / 2, opening)
+            rows, measures = _slot_measures(evidence, keys)
+            for name, values in measures.items():
+                sums[name][rows] += values
+            most_prose[rows] = np.maximum(most_prose[rows], measures["prose"])
+        means = {name: values / sums["pages"] for name, values in sums.items()}
+        deviation = np.sqrt(np.maximum(means["square size"] - means["size"] ** 2, 0))
+        # Scaled to lie between 0 and 1.
+        traits = means | {
+            "matches": np.log(means["matches"]) / 5,
+            "most prose": most_prose,
+            "spread": deviation / means["size"] / 2,
+        }
         records = np.zeros(len(keys), SLOT)
         records["key"], records["pages"] = keys, as_bytes(counts / self.size)
-        records["traits"] = as_bytes(np.column_stack(columns))
+        records["traits"] = as_bytes(np.column_stack([traits[name] for name in TRAITS]))
         slots = records[_most_widespread(counts, _MOST_SLOTS)].tobytes()
         profile = replace(self.removals.profile or Profile(), slots=slots)
         self.removals = replace(self.removals, profile=profile)
+
+
+def is_unstable_name(name: str) -> bool:
+    return _UNSTABLE_NAME.search(name) is not None
 
 
 def as_bytes(shares: Array) -> Array:
@@ -106,28 +125,27 @@ def as_bytes(shares: Array) -> Array:
     return rounded.astype(np.uint8)
 
 
-def _slot_traits(evidence: Evidence, keys: Array) -> tuple[Array, Array]:
+def _slot_measures(evidence: Evidence, keys: Array) -> tuple[Array, dict[str, Array]]:
     """The rows of `keys` that the page has, with what each of these slots is like there."""
-    page, size = evidence.page, evidence.size
+    page, size = evidence.page, evidence.page.size
     slots, slot = np.unique(evidence.slots, return_inverse=True)
     # An inline element around blocks has its parent's slot, and must not count twice.
-    counts = (evidence.slots != evidence.slots[page.parent]) | (page.rows == 0)
+    counts = (evidence.slots != evidence.slots[page.parent]) | (page.rows == DOCUMENT)
 
     def total(values: Array | int) -> Array:
         return np.bincount(slot, values * counts)
 
     opening = np.append(evidence.own_opening, 0)[page.first_block]
-    traits = (
-        np.ones(len(slots)),
-        total(1),
-        total(evidence.link_share * size) / total(size),
-        total(evidence.recurring_share * size) / total(size),
-        np.sqrt(total(evidence.prose_share)),
-        total(opening) / total(1),
-        total(size),
-        total(size) ** 2,
-    )
-    return keys.searchsorted(slots), np.column_stack(traits)
+    return keys.searchsorted(slots), {
+        "pages": np.ones(len(slots)),
+        "matches": total(1),
+        "links": total(page.link_share * size) / total(size),
+        "recurring": total(evidence.recurring_share * size) / total(size),
+        "prose": np.sqrt(total(evidence.prose_share)),
+        "opening": total(opening) / total(1),
+        "size": total(size),
+        "square size": total(size) ** 2,
+    }
 
 
 def _most_widespread(counts: Array, most: int) -> Array:
@@ -137,14 +155,16 @@ def _most_widespread(counts: Array, most: int) -> Array:
 
 def _identity(page: Measures) -> tuple[list[int], list[str]]:
     names = [f"{box.tag} {box.attrs.get('class')} {box.attrs.get('id')}" for box in page.nodes]
-    return page.own_fingerprint.tolist(), names
+    return page.wording.exact.tolist(), names
 
 
 def _groups(pages: Sequence[Measures]) -> list[int]:
     """Versions, colours and translations of a page must not make its text look like boilerplate."""
     texts = _without_common([_unlinked_text(page) for page in pages])
-    titles = _without_common([dict.fromkeys(page.title_words, 1) for page in pages])
-    outlines = [page.own_fingerprint[page.own_is_heading | (page.own_links > 0)] for page in pages]
+    titles = _without_common([dict.fromkeys(page.wording.title_words, 1) for page in pages])
+    outlines = [
+        page.wording.exact[page.markup.own_is_heading | (page.own_links > 0)] for page in pages
+    ]
     groups = list(range(len(pages)))
     for one in range(len(pages)):
         check_deadline()
@@ -162,7 +182,7 @@ def _groups(pages: Sequence[Measures]) -> list[int]:
 
 def _unlinked_text(page: Measures) -> dict[int, int]:
     is_plain = 2 * page.own_links < page.own_length
-    keys, sizes = page.own_fingerprint[is_plain], page.own_length[is_plain]
+    keys, sizes = page.wording.exact[is_plain], page.own_length[is_plain]
     return dict(zip(keys.tolist(), sizes.tolist(), strict=True))
 
 

@@ -6,7 +6,7 @@ from statistics import fmean
 
 from ..base.options import LearnOptions
 from ..base.removals import fingerprint
-from ..engine.content.boxes import Array
+from ..engine.content.arrays import Array
 from ..engine.content.chances import FLOW, KEEP
 from ..engine.limits import check_deadline
 from ..engine.page import Node, Page
@@ -26,7 +26,7 @@ class _Verdicts:
         self.page, self.ballot, self.boxes = page, ballot, boxes
         self.row_of = {box: row for row, box in enumerate(boxes.nodes)}
         self.kept = boxes.totals(ballot.chances >= KEEP)
-        self.is_stable = (evidence.recurring_share >= _STABLE) | (boxes.links[:, 0] > 0)
+        self.is_stable = (evidence.recurring_share >= _STABLE) | (boxes.markup.links["any"] > 0)
 
     def slot_rows(self) -> Array:
         """An inline element around blocks has its parent's slot, and does not count."""
@@ -89,7 +89,8 @@ class SelectorFinder:
         found: Counter[int] = Counter()
         for each in self._sample:
             rows = each.matches(selector)
-            if len(rows) > options.max_selector_matches_per_page or each.kept[rows].any():
+            takes_content = each.kept[rows].any() or each.ballot.pictures[rows].any()
+            if takes_content or len(rows) > options.max_selector_matches_per_page:
                 return Counter()
             if rows:
                 ratios.append(float(each.is_stable[rows].mean()))

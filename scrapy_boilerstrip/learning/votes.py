@@ -2,26 +2,29 @@
 
 from collections import Counter
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
-from ..base.profile import SLOT, WHOLE, Profile
+from ..base.profile import ON_TEXT, SLOT, WHOLE, Profile
 from ..engine.content import model
-from ..engine.content.boxes import Array
+from ..engine.content.arrays import Array
 from ..engine.content.chances import (
+    HOPELESS,
     KEEP,
     SENTENCE,
     as_chance,
     smoothed,
-    text_bytes,
     votes_for,
     without_holes,
 )
 from ..engine.content.evidence import Evidence
+from ..engine.content.parts import judge_pictures
+from ..engine.page.tree import text_bytes
 from .sample import Sample, as_bytes
 
-# A region is not even read if no block in it has more than this chance of being content.
-_SURE = 0.15
+# A small region is cheap to read, and reading it notices a sentence that is new there.
+_FEWEST_SKIPPED_BOXES = 4
 
 
 @dataclass
@@ -33,6 +36,13 @@ class Ballot:
     rows: Array  # of each box's slot in `Votes.records`; -1 where the slot is unknown
     answers: Array  # the model's own, for each block
     chances: Array  # the same after the vote
+
+    @cached_property
+    def pictures(self) -> Array:
+        """For each box, the content's pictures in it. Asked after the vote."""
+        page = self.evidence.page
+        chances = judge_pictures(page, self.evidence.site, self.chances >= KEEP)
+        return page.counts(list(chances), np.array(list(chances.values())) >= KEEP)
 
     @property
     def is_between_kept(self) -> Array:
@@ -64,13 +74,13 @@ class Votes:
             is_lost = is_sentence & ballot.is_between_kept & (ballot.chances < KEEP)
             is_lost &= ~is_listed[page.blocks] & ballot.evidence.own_recurs
             lost = ballot.rows[page.blocks[is_lost]]
-            records["vote"][lost[lost >= 0], 0] = WHOLE // 2
+            records["vote"][lost[lost >= 0], ON_TEXT] = WHOLE // 2
             around = ballot.rows[(page.totals(is_lost) > 0) & (ballot.rows >= 0)]
             records["largest"][around] = 0
             records["kept"][around] = np.maximum(records["kept"][around], 1)
 
     def _ballot(self, evidence: Evidence, weight: float) -> Ballot:
-        answers = model.probabilities(evidence)[:, model.CONTENT]
+        answers = model.judge_blocks(evidence)["content"]
         chances = without_holes(evidence.page, as_chance(smoothed(evidence, answers)))
         rows = self.records["key"].searchsorted(evidence.slots)
         return Ballot(
@@ -87,7 +97,7 @@ class Votes:
         dissent = []
         for ballot in self.ballots:
             rows = ballot.rows[ballot.evidence.page.blocks]
-            voted, has_vote = votes_for(records[rows], ballot.evidence.own_is_link)
+            voted, has_vote = votes_for(records[rows], ballot.evidence.page.own_is_link)
             voted = np.where(has_vote & (rows >= 0), voted, ballot.chances)
             differs = (voted >= KEEP) != (ballot.chances >= KEEP)
             dissent.append(differs * abs(voted - ballot.chances))
@@ -98,7 +108,7 @@ class Votes:
         """For each slot and kind of text: the mean over pages, and the weight of those pages."""
         total = voters = np.zeros((len(self.records), 2))
         for ballot, value in zip(self.ballots, values, strict=True):
-            page, is_link = ballot.evidence.page, ballot.evidence.own_is_link
+            page, is_link = ballot.evidence.page, ballot.evidence.page.own_is_link
             rows, sizes = (
                 ballot.rows[page.blocks],
                 [page.own_length * k for k in (~is_link, is_link)],
@@ -115,21 +125,21 @@ class Votes:
         size = kept = unsure = np.zeros(len(records))
         for ballot in self.ballots:
             page, rows = ballot.evidence.page, ballot.rows
-            size = size + self._sums(rows, ballot.evidence.size)
+            size = size + self._sums(rows, page.size)
             kept = kept + self._sums(rows, page.totals(page.own_length * (ballot.chances >= KEEP)))
-            unsure = unsure + self._sums(rows, page.totals(ballot.chances > _SURE))
+            unsure = unsure + self._sums(
+                rows, page.totals(ballot.chances >= HOPELESS) + ballot.pictures
+            )
         records["kept"] = np.ceil(kept / size * WHOLE)
         for ballot in self.ballots:
-            evidence, page = ballot.evidence, ballot.evidence.page
+            page = ballot.evidence.page
             is_sure = (ballot.rows >= 0) & (unsure[ballot.rows] == 0)
-            # A small region is cheap to read, and reading it notices a sentence that is new there.
-            is_worth = (page.stop > page.rows + 3) | (evidence.link_share > 0.5)
+            is_worth = (page.stop - page.rows >= _FEWEST_SKIPPED_BOXES) | (page.link_share > 0.5)
             for row in (is_sure & ~is_sure[page.parent] & is_worth).nonzero()[0].tolist():
                 record = records[ballot.rows[row]]
                 record["largest"] = max(record["largest"], text_bytes(page.nodes[row]))
-                if not record[
-                    "voters"
-                ].any():  # `explain` shows this for a region that was not read
+                # `explain` shows this for a region that was not read.
+                if not record["voters"].any():
                     record["vote"] = as_bytes(ballot.chances[page.first_block[row]])
 
     def _sums(self, rows: Array, values: Array) -> Array:

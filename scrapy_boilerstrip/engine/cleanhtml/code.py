@@ -1,7 +1,7 @@
 """Recognises code blocks, whatever highlighted them, and reads their text and language."""
 
 import re
-from collections.abc import Set
+from collections.abc import Collection
 from functools import lru_cache
 from itertools import islice
 
@@ -102,7 +102,7 @@ def _is_block_of_its_own(code: Node) -> bool:
     return all(p.isspace() if isinstance(p, str) else p is code or p.is_box for p in siblings)
 
 
-def code_text(block: etree._Element, removed: Set[etree._Element]) -> str:
+def code_text(block: etree._Element, removed: Collection[etree._Element]) -> str:
     if len(block) and (removed or _NEEDS_WALK.search(etree.tostring(block, with_tail=False))):
         text = _walk_lines(block, removed)
     else:
@@ -112,7 +112,7 @@ def code_text(block: etree._Element, removed: Set[etree._Element]) -> str:
     return _INVISIBLE.sub("", text[blank_lines.end() :] if blank_lines else text)
 
 
-def _walk_lines(block: etree._Element, removed: Set[etree._Element]) -> str:
+def _walk_lines(block: etree._Element, removed: Collection[etree._Element]) -> str:
     pieces: list[str] = []
     open_lines: list[tuple[etree._Element, int]] = []
     numbers: list[int] = []  # the places in `pieces` of what may be line numbers

@@ -4,7 +4,9 @@ from functools import cached_property
 
 import numpy as np
 
-from .boxes import Array
+from ...base.profile import TRAITS, WHOLE
+from .arrays import Array, Columns
+from .boxes import DOCUMENT
 from .knowledge import SiteKnowledge
 from .measures import Measures
 
@@ -15,36 +17,43 @@ _LABEL = 12
 
 
 class Evidence:
-    """As in `Measures`, attributes that start with `own_` have a value for each block."""
+    """As in `Boxes`, attributes that start with `own_` have a value for each block."""
 
     def __init__(self, page: Measures, site: SiteKnowledge) -> None:
         self.page = page
         self.site = site
         site.assign_slots(page.nodes)
         self.slots = np.array([box.slot for box in page.nodes], dtype=np.uint32)
-        self.own_keys = text_keys(page, self.slots)
-        shares = site.shares_of(self.own_keys)
-        self.own_exact = shares[0]
-        self.own_share = shares[:2].max(axis=0)
-        self.own_opening = shares.max(axis=0)
+        self.own_slots = self.slots[page.blocks]
+        wording = page.wording
+        # A text's opening counts only within its slot, as many texts open alike.
+        self.own_keys = np.stack(
+            (wording.exact, wording.digitless, wording.opening ^ self.own_slots)
+        )
+        # The shares of the sample that have its text: as it is, but for its digits, or its opening.
+        self.own_exact, digitless, opening = site.shares_of(self.own_keys)
+        self.own_share = np.maximum(self.own_exact, digitless)
+        self.own_opening = np.maximum(self.own_share, opening)
         self.own_recurs = self.own_share >= _RECURRING
-        self.own_is_link = 3 * page.own_links > 2 * page.own_length
+        self.own_new = page.own_length * ~self.own_recurs
+        self.new = page.totals(self.own_new)
+        self.recurring_share = 1 - self.new / page.size
         prose = np.maximum(page.own_length - page.own_links - _LABEL, 1)
-        self.own_prose = prose * ~(self.own_recurs | self.own_is_link)
-        self.size = np.maximum(page.totals(page.own_length), 1)
-        self.link_share = page.totals(page.own_links) / self.size
-        self.recurring_share = page.totals(page.own_length * self.own_recurs) / self.size
+        self.own_prose = prose * ~(self.own_recurs | page.own_is_link)
         self.prose = page.totals(self.own_prose)
-        self.prose_share = self.prose / (self.prose[0] + 1)
+        self.prose_share = self.prose / (self.prose[DOCUMENT] + 1)
 
     @cached_property
     def records(self) -> Array:
         """The record of each box's slot; all zeros where the slot is unknown."""
         return self.site.records_of(self.slots)
 
+    @cached_property
+    def slot_share(self) -> Array:
+        """The share of the sample that has each box's slot."""
+        share: Array = self.records["pages"] / WHOLE
+        return share
 
-def text_keys(page: Measures, slots: Array) -> Array:
-    """Three ways to know a block again: by its text, without its digits, and by its opening."""
-    return np.stack(
-        (page.own_fingerprint, page.own_digitless, page.own_opening ^ slots[page.blocks])
-    )
+    @cached_property
+    def traits(self) -> Columns:
+        return Columns(TRAITS, self.records["traits"] / WHOLE)

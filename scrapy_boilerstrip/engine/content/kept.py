@@ -1,4 +1,4 @@
-"""Brings back what the user's `css_selectors_to_keep` match, and leaves the rest as it was."""
+"""Brings back nodes from dropped regions, and leaves the rest of those regions as they were."""
 
 from itertools import pairwise
 
@@ -16,15 +16,17 @@ def with_kept(roots: list[Node], kept: list[Node]) -> list[Node]:
     added = []
     for node in kept:
         check_deadline()
-        path = [*reversed(list(node.ancestors())), node]
-        if any(step.dropped and step.dropped.rule in _FINAL for step in path):
-            continue
-        if any(root.contains(node) for root in roots):
-            _open_path(path)
-        else:
+        is_inside = any(root.contains(node) for root in roots)
+        if node.is_in_dropped:
+            path = [*reversed(list(node.ancestors())), node]
+            if any(step.dropped and step.dropped.rule in _FINAL for step in path):
+                continue
+            if is_inside:
+                _open_path(path)
+        if not is_inside:
             added.append(node)
         _restore(node)
-    return outermost([*roots, *added])
+    return outermost([*roots, *added]) if added else roots
 
 
 def _open_path(path: list[Node]) -> None:

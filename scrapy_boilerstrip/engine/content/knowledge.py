@@ -2,15 +2,15 @@
 
 from collections.abc import Iterable, Mapping
 from functools import cached_property, lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from zlib import crc32
 
 import numpy as np
 
-from ...base.profile import SLOT, WHOLE, Profile
+from ...base.profile import ON_LINKS, ON_TEXT, SLOT, TRAITS, WHOLE, Profile
 from ...base.removals import Removals, fingerprint, is_learned
 from ..page import BLOCK_TAGS, Node
-from .boxes import Array
+from .arrays import Array
 
 # More names would split one slot into many by the states and topics that they also stand for.
 _NAMES_IN_STEP = 3
@@ -18,17 +18,26 @@ _MOST_STEPS = 5000
 # Format version 1 says that a text recurs, but not how often.
 _USUAL_SHARE = 0.8
 _FIXED = 0.9 * WHOLE
+_RECURRING = TRAITS.index("recurring")
+# A slot has a vote on a kind of text only if this many pages had such text in it.
+FEWEST_VOTERS = 2
+LEAST_DOUBT = 0.01  # about any text that the sample did not have
+
+
+class Vote(NamedTuple):
+    chance: float
+    doubt: float  # the share of the text that may be judged wrongly by it
 
 
 class Slot(NamedTuple):
     """A `profile.SLOT` record as plain numbers."""
 
     pages: float
-    # For plain text and for links: the vote and the dissent, or None if too few pages voted.
-    votes: tuple[tuple[float, float] | None, ...]
+    on_text: Vote | None
+    on_links: Vote | None
+    guess: Vote  # on text under it that has no vote of its own
     best_vote: float
-    kept: float
-    minority: float  # the lesser of the shares that were kept and dropped
+    kept: float  # the share of all text under it that is content
     largest: int  # the most bytes of text that it held, or 0 if it may not be skipped
     selector: str | None
     is_fixed: bool  # nearly all of its text recurs
@@ -51,24 +60,34 @@ class SiteKnowledge:
 
     @cached_property
     def slots(self) -> dict[int, Slot]:
-        return {
-            key: Slot(
-                pages / WHOLE,
-                tuple(
-                    (vote[kind] / WHOLE, dissent[kind] / WHOLE) if voters[kind] > 1 else None
-                    for kind in (0, 1)
-                ),
-                max(vote) / WHOLE,
-                kept / WHOLE,
-                min(kept / WHOLE, 1 - kept / WHOLE),
-                0 if key in self.withdrawn else largest,
-                self._selectors.get(selector),
-                traits[2] > _FIXED,
-            )
-            for key, pages, traits, voters, vote, dissent, kept, largest, selector in zip(
-                *(self._records[name][:-1].tolist() for name in SLOT.names or ()), strict=True
-            )
-        }
+        fields = SLOT.names or ()
+        columns = (self._records[field][:-1].tolist() for field in fields)
+        records = (dict(zip(fields, values, strict=True)) for values in zip(*columns, strict=True))
+        return {record["key"]: self._slot(record) for record in records}
+
+    def _slot(self, record: dict[str, Any]) -> Slot:
+        def vote(kind: int) -> Vote | None:
+            if record["voters"][kind] < FEWEST_VOTERS:
+                return None
+            return Vote(record["vote"][kind] / WHOLE, record["dissent"][kind] / WHOLE)
+
+        kept = record["kept"] / WHOLE
+        return Slot(
+            pages=record["pages"] / WHOLE,
+            on_text=vote(ON_TEXT),
+            on_links=vote(ON_LINKS),
+            guess=Vote(kept, LEAST_DOUBT + min(kept, 1 - kept)),
+            best_vote=max(record["vote"]) / WHOLE,
+            kept=kept,
+            largest=0 if record["key"] in self.withdrawn else record["largest"],
+            selector=self._selectors.get(record["selector"]),
+            is_fixed=record["traits"][_RECURRING] > _FIXED,
+        )
+
+    @cached_property
+    def has_votes(self) -> bool:
+        """False if a learned selector has no slot behind it, as in format version 1."""
+        return bool(self.slots) and self.slot_selectors >= self.learned_selectors
 
     @cached_property
     def withdrawn(self) -> set[int]:
@@ -92,6 +111,10 @@ class SiteKnowledge:
     def _selectors(self) -> dict[int, str]:
         return {fingerprint(css): css for css in self.removals.css_selectors_to_remove}
 
+    def has_name(self, name: str) -> bool:
+        """Whether several pages of the sample have this `.class` or `#id` on a box."""
+        return fingerprint(name) in self._names
+
     def shares_of(self, keys: Array) -> Array:
         places = self._texts.searchsorted(keys)
         shares: Array = self._shares[places] * (self._texts[places] == keys)
@@ -104,7 +127,7 @@ class SiteKnowledge:
     @staticmethod
     def is_fixed(records: Array) -> Array:
         """`Slot.is_fixed`, for many records."""
-        found: Array = records["traits"][:, 2] > _FIXED
+        found: Array = records["traits"][:, _RECURRING] > _FIXED
         return found
 
     def slot_under(self, outer: int, tag: str, attrs: Mapping[str, str]) -> int:
@@ -112,8 +135,8 @@ class SiteKnowledge:
         key = (tag, attrs.get("class"), attrs.get("id")) if attrs else tag
         step = self._steps.get(key)
         if step is None:
-            names = [] if tag in ("html", "body") else names_of(attrs)
-            names = [name for name in names if fingerprint(name) in self._names]
+            names = [] if tag in ("html", "body") else classes_and_id(attrs)
+            names = [name for name in names if self.has_name(name)]
             step = f"/{tag}{''.join(names[:_NAMES_IN_STEP])}".encode(errors="replace")
             if len(self._steps) < _MOST_STEPS:
                 self._steps[key] = step
@@ -133,7 +156,7 @@ class SiteKnowledge:
                 box.slot = crc32(f"/{tag}.{first_class}".encode(), outer)
 
 
-def names_of(attrs: Mapping[str, str]) -> list[str]:
+def classes_and_id(attrs: Mapping[str, str]) -> list[str]:
     classes = [f".{name}" for name in attrs.get("class", "").split()]
     return [f"#{attrs['id']}", *classes] if "id" in attrs else classes
 

@@ -8,7 +8,8 @@ from parsel import Selector
 
 from ...base.removals import is_learned
 from ..page import Node, Page, Verdict, element_text
-from .boxes import Array, Boxes
+from .arrays import Array
+from .boxes import Boxes
 from .knowledge import SiteKnowledge
 from .requested import outermost
 
@@ -27,27 +28,33 @@ def listed_matches(page: Page, site: SiteKnowledge) -> dict[Node, Verdict]:
 
 
 def matches_without_slots(
-    page: Page, site: SiteKnowledge, boxes: Boxes, is_spared: Array
+    site: SiteKnowledge, boxes: Boxes, is_spared: Array
 ) -> Iterator[tuple[Node, Verdict]]:
     """Those of learned selectors that no slot stands behind, as in format version 1."""
-    spared = boxes.totals(is_spared)
     for selector in sorted(site.learned_selectors - site.slot_selectors):
-        for node in page.select(selector):
+        spared = boxes.totals(is_spared)
+        for node in boxes.page.select(selector):
             row = int(boxes.start.searchsorted(node.index))
             if boxes.nodes[row : row + 1] != [node] or not spared[row]:
                 yield node, _matches(selector)
 
 
-def within_content_selector(page: Page, site: SiteKnowledge, boxes: Boxes, chances: Array) -> Array:
+def within_content_selector(site: SiteKnowledge, boxes: Boxes, chances: Array) -> Array:
     """Which blocks a content selector of a person's, or of version 1, leaves in the running."""
-    weights = chances * boxes.own_size[boxes.blocks]
+    weights = chances * boxes.own_length
     for selector in site.removals.content_selectors:
         if not is_learned(selector, site.removals):
-            inside = boxes.blocks_in(outermost(page.select(selector)))
+            inside = boxes.blocks_in(outermost(boxes.page.select(selector)))
             if weights[inside].sum() > _PLAUSIBLE * weights.sum():
                 allowed: Array = inside | (chances > _SURELY_CONTENT)
                 return allowed
     return np.ones(len(chances), dtype=bool)
+
+
+def withdrawn_blocks(site: SiteKnowledge, boxes: Boxes) -> Array:
+    """The blocks whose learned selector a person has deleted, and which so must be kept."""
+    nodes = boxes.nodes if site.withdrawn else []
+    return boxes.blocks_in(box for box in nodes if box.slot in site.withdrawn)
 
 
 def _matches(selector: str) -> Verdict:

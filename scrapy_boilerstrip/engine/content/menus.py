@@ -1,6 +1,6 @@
 """Long menus are read as one block each. They hold about half of a page's elements.
 
-The model still judges such a block. If it keeps one, the page is read again with that menu open.
+The model still judges such a block. Only a menu that it keeps gets nodes for its entries.
 """
 
 from itertools import islice
@@ -8,7 +8,7 @@ from itertools import islice
 from lxml import etree
 
 from ..page import Node
-from .chances import text_bytes
+from ..page.tree import text_bytes
 from .vocabulary import is_named_like_menu
 
 _LINKS = etree.XPath("count(descendant::a)", regexp=False)

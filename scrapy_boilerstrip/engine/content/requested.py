@@ -1,21 +1,31 @@
 """Applies the user's own selectors and link filters, which are always obeyed."""
 
 from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 from ...base.options import ConvertOptions
 from ..page import Node, Page, Verdict
 
-# The first of the content selectors that matches, with its matches.
-Requested = tuple[str, list[Node]]
+
+class Requested(NamedTuple):
+    """The first of the content selectors that matches."""
+
+    selector: str
+    matches: list[Node]
 
 
 def drop_requested(page: Page, options: ConvertOptions) -> None:
     for selector in options.css_selectors_to_remove:
         verdict = Verdict("css_selectors_to_remove", f"it matches {selector}")
         for element in page.elements(selector):
-            page.removed_elements.add(element)
-            if node := page.by_element.get(element):
-                page.drop(node, verdict)
+            page.removed_elements[element] = verdict
+    drop_removed(page)
+
+
+def drop_removed(page: Page) -> None:
+    for node in page.nodes if page.removed_elements else ():
+        if verdict := page.removed_elements.get(node.element):
+            page.drop(node, verdict)
 
 
 def drop_links(page: Page, options: ConvertOptions) -> None:
@@ -41,7 +51,7 @@ def _drop_links_by_text(page: Page, phrases: Sequence[str]) -> None:
 def requested_content(page: Page, selectors: Sequence[str]) -> Requested | None:
     for selector in selectors:
         if nodes := matches_of(page, selector):
-            return selector, outermost(nodes)
+            return Requested(selector, outermost(nodes))
     return None
 
 

@@ -1,4 +1,4 @@
-"""Words in names, text and links that the model takes as features. None of them is a rule."""
+"""The words and signs that the model's features look for. None of them is a rule."""
 
 import re
 from functools import lru_cache
@@ -10,22 +10,25 @@ NAMES = {
     "menu": "nav navbar navigation menu megamenu submenu dropdown toolbar topbar menubar navbox",
     "trail": "breadcrumb breadcrumbs crumbs trail pathway",
     "pager": "pagination pager paging prev next previous navheader navfooter pagenav",
-    "header": "header masthead banner top head logo brand",
+    "header": "header masthead banner top head",
+    "emblem": "logo brand icon icons badge badges payment flag emoji",
     "footer": "footer copyright colophon bottom contentinfo foot printfooter legal disclaimer",
     "sidebar": "sidebar side aside rail complementary secondary sphinxsidebar",
     "widget": "widget widgets module portlet",
-    "overlay": "cookie cookies consent gdpr modal popup drawer offcanvas lightbox dialog overlay",
-    "share": "share sharing sharedaddy social socials follow addthis like likes vote",
-    "advert": "ad ads adv advert advertisement sponsor promo cta donate trust",
+    "overlay": "cookie cookies consent gdpr modal popup drawer offcanvas dialog overlay toast "
+    "tooltip",
+    "share": "share sharing sharedaddy social socials follow addthis like likes vote shariff",
+    "advert": "ad ads adv advert advertisement sponsor promo cta donate donation trust paywall "
+    "werbung anzeige",
     "signup": "newsletter subscribe subscription signup login register feedback contact",
     "related": "related relatedposts recommended recommendations recommend recent popular "
     "trending upsell upsells similar more latest also other viewed bestsellers "
     "crosssell suggested readmore",
     "tags": "tags tag categories category cat catlinks keywords labels",
-    "byline": "byline meta date time published posted info stats",
-    "author": "author bio user profile avatar poster member username",
-    "signature": "signature sig rank",
-    "comment": "comment comments commentlist disqus",
+    "byline": "byline meta date time published posted info stats postmetadata postmeta",
+    "author": "author autor bio user avatar poster member username",
+    "profile": "profile postprofile postdetails userinfo extras signature sig rank joined",
+    "comment": "comment comments commentlist disqus kommentar kommentare comentarios",
     "review": "review reviews rating testimonial testimonials",
     "reply": "respond reply commentform",
     "thread": "topic thread forum message answer question postbody discussion posts",
@@ -33,50 +36,80 @@ NAMES = {
     "article": "article entry post story blog news",
     "text": "content body text prose markdown rte richtext wysiwyg editor document",
     "summary": "description desc summary excerpt lead intro abstract standfirst subtitle hero",
-    "facts": "details detail specs spec attributes features field fields infobox table recipe",
-    "note": "note admonition callout warning tip footnote footnotes references quote",
+    "facts": "details detail specs spec attributes features field fields infobox table recipe "
+    "overview data",
+    "note": "note admonition callout warning caution tip footnote footnotes references quote",
     "panel": "tab tabs tabpanel accordion collapse faq panel toggle",
     "form": "form search filter filters facets sort sorting select option options",
-    "action": "button btn cart actions action buy wishlist compare quantity qty edit tools links",
+    "action": "button btn cart actions action buy wishlist compare quantity qty edit editsection "
+    "tools links quickview",
     "small": "hidden hide sr mobile print noprint sticky",
     "product": "product products",
     "price": "price prices amount money cost",
-    "card": "card item teaser tile thumb",
+    "card": "card item teaser tile thumb thumbnail",
     "list": "list grid listing results archive collection loop",
-    "slider": "slider carousel swiper slick slide owl gallery",
-    "figure": "figure caption figcaption image img photo credit",
+    "slider": "slider carousel swiper slick slide owl",
+    "figure": "figure image images photo gallery lightbox zoom media",
+    "caption": "caption figcaption credit credits",
     "title": "title heading headline name",
     "toc": "toc toctree contents",
 }
 # Parts of short blocks, in lower case.
 PHRASES = {
     "legal": "rights reserved|©|privacy policy|terms of|terms and c|cookie|powered by|alle rechte|"
-    "datenschutz|tous droits|derechos reservados|direitos reservados|diritti riservati|"
-    "все права|版权所有|版權所有|免责声明|無断転載|무단 전재|جميع الحقوق|כל הזכויות",
-    "appeal": "subscribe to|newsletter|sign up|follow us|contact us|affiliate|advertis|sponsored|"
-    "support our|donate|free trial|abonn|suivez-nous|suscríb|síguenos|inscreva-se|iscriviti|"
-    "подпи|реклама|关注我们",
-    "control": "share|log in|login|sign in|add to|helpful|edit this|skip to|back to|sort by|"
-    "compartir|partager|teilen|поделиться|分享|carrito|panier|warenkorb|корзин",
+    "datenschutz|impressum|tous droits|derechos reservados|direitos reservados|diritti riservati|"
+    "все права|персональных|版权所有|版權所有|免责声明|無断転載|무단 전재|جميع الحقوق|כל הזכויות",
+    "appeal": "subscribe|newsletter|sign up|follow us|contact us|affiliate|advertis|sponsored|"
+    "your inbox|support our|donate|free trial|abonn|folgen sie|spende|unterstütz|anzeige|"
+    "suivez-nous|suscríb|síguenos|inscreva-se|iscriviti|подпи|реклама|关注我们",
+    "control": "share|log in|login|sign in|logged in|helpful|edit this|skip to|back to|clipboard|"
+    "compartir|partager|teilen|drucken|anmelden|zurück|поделиться|править|分享",
+    "cart": "add to|buy now|quick view|quick shop|wishlist|select options|compare|carrito|"
+    "carrinho|panier|warenkorb|carrello|koszyk|winkelwagen|sepete|košík|coș|varukorg|giỏ|"
+    "comprar|корзин|купить|кошик|购物车|カート|장바구니|לסל|السلة",
+    "sorting": "sort by|per page|showing|filter|sortier|trier par|ordenar|mostrando|"
+    "сортиров|показать|фильтр|排序",
     "related": "related|also like|may also|might also|more from|read also|read next|recent|"
-    "popular|latest|recommended|similar|relacionad|también|similaires|aussi|ähnlich|"
-    "benzer|correlati|gerelateerd|zobacz|podobne|liên quan|похожие|также|по теме|"
-    "相关|相關|推荐|関連",
-    "more": "read more|continue reading|learn more|view all|leer más|lire la suite|weiterlesen|"
-    "подробнее|далее|更多",
-    "comments": "comment|repl|responses|thoughts on|says:|coment|komment|коммент|评论|コメント",
-    "posted": "posted|published|updated|tags:|tagged|categor|filed under|joined|posts:|views",
-    "pager": "previous|← | →|next|older|newer|anterior|siguiente|précédent|suivant|上一|下一",
+    "popular|latest|recommended|similar|best sell|relacionad|también|similaires|aussi|ähnlich|"
+    "zum thema|lesen sie|interessieren|weitere |benzer|correlati|gerelateerd|zobacz|podobne|"
+    "liên quan|похожие|также|по теме|相关|相關|推荐|関連",
+    "more": "read more|continue reading|learn more|view all|view details|leer más|leyendo|"
+    "ver más|leia mais|lire la suite|la lecture|savoir plus|weiterlesen|mehr erfahren|leggi|"
+    "lees meer|czytaj|devam|xem t|подробнее|далее|читать|更多|続き",
+    "comments": "comment|repl|responses|thoughts on|says:|sagt:|coment|komment|koment|yorum|"
+    "reacties|bình luận|коммент|评论|コメント|댓글",
+    "reviews": "review|bewertung|avis |reseña|valoraci|avalia|opini|отзыв",
+    "posted": "posted|published|updated|tags:|tagged|categor|filed under|views|veröffentlicht|"
+    "schlagw|kategori|publié|publicado|опубликов",
+    "member": "joined|posts:|messages|location:|member|registered|offline|online|beiträge|"
+    "registriert|inscri|mensajes|сообщени|зарегистр",
+    "credit": "photo:|photo by|image:|credit|getty|foto:|bild:|quelle:|dpa|фото",
+    "pager": "previous|← | →|next|older|newer|anterior|siguiente|précédent|suivant|vorherig|"
+    "nächste|上一|下一",
 }
-# Parts of a link's target.
+# Parts of a link's target. `^` stands before the target, and `$` after it.
 TARGETS = {
+    "any": "^",
+    "fragment": "^#",
+    "absolute": "^http",
+    "home": "^/$|^./$|^../$|index.html$|.com/$|.org/$",
+    "script": "^#$|^$|^javascript:",
     "social": "facebook.|twitter.|//x.com|linkedin.|pinterest.|instagram.|whatsapp|t.me/|share",
     "index": "/tag|/categor|/archive|/topics/|/label/",
     "account": "login|signin|register|/account|cart|checkout|wishlist|privacy|terms|action=",
     "person": "/author|/user|/member|profile|/u/",
     "page": "/page/|page=|start=",
     "comment": "#comment|#respond|replytocom",
-    "file": ".pdf|.zip|.tar|.doc|.jpg|.png",
+    "file": ".pdf|.zip|.tar|.doc",
+    "picture": ".jpg|.jpeg|.png|.webp",
+}
+# Parts of a picture's file name.
+FILES = {
+    "drawing": ".svg|.gif",
+    "png": ".png",
+    "emblem": "logo|icon|badge|sprite|button|arrow|flag|star|loader|banner|social|payment",
+    "portrait": "avatar|profile|author",
+    "thumbnail": "thumb|small",
 }
 # Words in the body's class, Open Graph's type and JSON-LD's types.
 PAGE_KINDS = {
@@ -86,11 +119,65 @@ PAGE_KINDS = {
     "thread": "forum|topic|thread|qapage|discussion",
     "home": "home|front",
 }
+TAGS = {
+    "p": "p",
+    "h1": "h1",
+    "h2": "h2",
+    "h3 to h6": "h3 h4 h5 h6",
+    "item": "li",
+    "list": "ul ol",
+    "cell": "td th",
+    "table": "tr tbody thead table",
+    "code": "pre",
+    "term": "dt summary",
+    "definition": "dd dl",
+    "quote": "blockquote",
+    "figure": "figure figcaption",
+    "section": "section",
+    "article": "article",
+    "main": "main",
+    "form": "form",
+    "link": "a",
+    "button": "button",
+    "nav": "nav",
+    "aside": "aside",
+    "header": "header",
+    "footer": "footer",
+}
+ELEMENTS = {
+    "input": "input select textarea",
+    "image": "img",
+    "button": "button",
+    "time": "time",
+    "code": "code pre",
+    "emphasis": "b strong em",
+    "icon": "svg i",
+    "line break": "br",
+}
+# A text's last character.
+ENDINGS = {
+    "digit": "0123456789",
+    "stop": ".!?。！？؟",
+    "colon": ":：",
+    "arrow": "›»→>‹«←<",
+    "ellipsis": "…]",
+}
+CURRENCIES = "$|€|£|¥|₪|₹|₽|₫|₺|₴|₩|₦|฿|円|元|zł|kč| kr|rs.|chf| usd| eur| lei|руб|грн"
 
 _BITS = {word: 1 << bit for bit, words in enumerate(NAMES.values()) for word in words.split()}
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 # These describe a state or a topic: `has-sidebar`, `tag-social`, `md:ad-4`.
 _NOT_A_NAME = re.compile(r"(?:^|[-_])(?:has|with|no|is|not|tag|category|without)[-_]|[:\[]")
+
+
+def bits_of(*groups: str) -> int:
+    return sum(1 << list(NAMES).index(group) for group in groups)
+
+
+_BOILERPLATE_BITS = bits_of(
+    *"menu trail pager footer sidebar overlay share advert signup related comment".split()
+)
+_MENU_BITS = bits_of("menu", "footer")
 
 
 @lru_cache(maxsize=16384)
@@ -110,16 +197,9 @@ def _bits_of_name(name: str) -> int:
     return sum({_BITS.get(word, 0) for word in words})
 
 
-_BOILERPLATE_GROUPS = "menu trail pager footer sidebar overlay share advert signup related comment"
-_BOILERPLATE_BITS = sum(1 << list(NAMES).index(group) for group in _BOILERPLATE_GROUPS.split())
-
-
 def is_named_like_boilerplate(box: Node) -> bool:
-    names = f"{box.tag} {box.attrs.get('class', '')} {box.attrs.get('id', '')}"
+    names = f"{box.tag} {box.classes} {box.attrs.get('id', '')}"
     return bool(name_bits(names) & _BOILERPLATE_BITS)
-
-
-_MENU_BITS = sum(1 << list(NAMES).index(group) for group in ("menu", "footer"))
 
 
 def is_named_like_menu(node: Node) -> bool:

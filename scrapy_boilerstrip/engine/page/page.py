@@ -29,12 +29,26 @@ class Page:
         self._outdated: set[Node] = set()
         self.document = self.nodes[0]
         # What the user's selectors removed. Code blocks and maths have no nodes inside.
-        self.removed_elements: set[etree._Element] = set()
+        self.removed_elements: dict[etree._Element, Verdict] = {}
+        self._grafted: list[Node] = []
 
     def close(self) -> None:
         """Breaks the cycles between nodes, so that they are freed without the garbage collector."""
-        for node in self.nodes:
+        for node in self.nodes + self._grafted:
             node.parent = None
+
+    def unfold(self, menu: Node, built: "Page") -> None:
+        """Gives a folded menu the nodes that were built from its element alone.
+
+        They share the menu's index, and are in none of this page's look-ups.
+        """
+        top = built.document.children()[0]
+        menu.parts = top.parts
+        for child in menu.children():
+            child.parent = menu
+        for node in built.nodes:
+            node.index = node.end = menu.index
+        self._grafted += built.nodes
 
     def drop(self, node: Node, verdict: Verdict) -> None:
         node.dropped = verdict
@@ -96,7 +110,8 @@ class Page:
                 return lang
         return None
 
-    def meta_map(self) -> dict[str, str]:
+    @cached_property
+    def meta(self) -> dict[str, str]:
         """Names are in lower case, and the first of several entries wins."""
         found: dict[str, str] = {}
         for node in self.by_tag["meta"]:

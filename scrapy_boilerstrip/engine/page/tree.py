@@ -62,6 +62,14 @@ class Node:
     def classes(self) -> str:
         return self.attrs.get("class", "")
 
+    @property
+    def is_in_dropped(self) -> bool:
+        """Whether it or an ancestor is dropped."""
+        node: Node | None = self
+        while node is not None and node.dropped is None:
+            node = node.parent
+        return node is not None
+
     def number(self, attribute: str, default: int, most_digits: int) -> int:
         value = self.attrs.get(attribute, "").strip()
         return int(value) if value.isdecimal() and len(value) <= most_digits else default
@@ -133,3 +141,9 @@ def siblings(element: etree._Element, *, preceding: bool = False) -> Iterator[et
 
 def element_text(element: etree._Element) -> str:
     return etree.tostring(element, method="text", encoding="unicode", with_tail=False)
+
+
+def text_bytes(node: Node) -> int:
+    """The size of an element's text, measured without building its nodes."""
+    text = etree.tostring(node.element, method="text", encoding="utf-8", with_tail=False)
+    return len(text.translate(None, b" \t\r\n"))

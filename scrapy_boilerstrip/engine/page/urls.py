@@ -86,16 +86,17 @@ def _join(base: str, reference: str) -> str | None:
 
 
 def image_url(image: Node, resolver: Resolver) -> str | None:
+    return next(filter(None, map(resolver.resolve, usable_references(image))), None)
+
+
+def usable_references(image: Node) -> Iterator[str]:
+    """Where the picture may be, as the page writes it, the likeliest first."""
     for reference in _references(image):
         is_template = "{" in reference or "%7B" in reference  # a script fills in a width
-        usable = (
-            reference.strip()
-            and not is_template
-            and not _PLACEHOLDER.fullmatch(reference.rpartition("/")[2])
-        )
-        if usable and (url := resolver.resolve(reference)):
-            return url
-    return None
+        if is_template or reference.startswith("data:") or not reference.strip():
+            continue
+        if not _PLACEHOLDER.fullmatch(reference.rpartition("/")[2]):
+            yield reference
 
 
 def _references(image: Node) -> Iterator[str]:

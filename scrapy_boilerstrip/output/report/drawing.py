@@ -3,17 +3,20 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from html import escape
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from ...base.options import DEEPEST
 from ...engine.content.choice import Choice
 from ...engine.content.knowledge import SiteKnowledge
 from ...engine.limits import check_deadline
-from ...engine.page import HEADINGS, Node, Page, Verdict, one_line
+from ...engine.page import HEADINGS, Node, Page, Verdict, element_text, one_line
 from ...engine.page.building import build
-from .descriptions import Selectors, facts_about
+from .descriptions import Grounds
+from .selectors import Selectors
 
 _OUTSIDE = Verdict("outside", "it lies outside the chosen content")
+_MOST_PARTS = 300
+_OPENING = 60  # in characters
 _AS_THEY_ARE = HEADINGS | frozenset(
     "b blockquote code dd dl dt em i li ol p pre strong sub sup ul".split()
 )
@@ -27,19 +30,28 @@ class Region:
     size: int = 0
 
 
+class Part(NamedTuple):
+    """A named element inside a region. A person may want it, and not the rest, or the reverse."""
+
+    is_kept: bool
+    opening: str  # its first words
+
+
 _Steps: TypeAlias = Iterator[tuple[Node, Region | None]]  # nodes to draw, each in its region
 
 
 class Drawing:
     def __init__(self, site: SiteKnowledge) -> None:
         self.regions: list[Region] = []
+        self.parts: dict[str, Part] = {}  # by selector
         self.html = ""
         self._site = site
         self._pieces: list[str] = []
 
     def draw(self, page: Page, choice: Choice) -> None:
         self._choice, self._roots = choice, set(choice.roots)
-        self._folded, self._selectors = set(page.folded), Selectors(page.source.root)
+        self._folded, self._selectors = set(page.folded), Selectors(page.source.root, self._site)
+        self._grounds = Grounds(choice, self._site)
         self._around = {outer for root in choice.roots for outer in root.ancestors()}
         stack = [self._parts(page.document.parts, None)]
         while stack:
@@ -65,6 +77,8 @@ class Drawing:
 
     def _node(self, node: Node, outer: Region | None) -> _Steps:
         region = self._region_of(node, outer)
+        if outer is not None and region is None:
+            self._note_part(node, outer)
         start = len(self._pieces)
         self._pieces.append("")  # for the frame, once the region is known to have text
         if node.tag == "br":
@@ -81,6 +95,16 @@ class Drawing:
         elif region is not None:
             del self._pieces[start:]
 
+    def _note_part(self, node: Node, region: Region) -> None:
+        is_prose = node.tag in _AS_THEY_ARE and not node.attrs
+        if is_prose or len(self.parts) >= _MOST_PARTS or node.parent is None:
+            return
+        is_named = self._selectors.by_name(node.element) is not None
+        if is_named or (node.is_box and len(node.parent.boxes) > 1):
+            selector = self._selectors.of(node.element)
+            if selector not in self.parts and (text := one_line(element_text(node.element))):
+                self.parts[selector] = Part(region.is_kept, text[:_OPENING])
+
     def _region_of(self, node: Node, outer: Region | None) -> Region | None:
         if outer is not None and not outer.is_kept and node not in self._roots:
             return None
@@ -92,7 +116,7 @@ class Drawing:
         return self._region(node, _OUTSIDE, is_kept=False) if is_apart else None
 
     def _region(self, node: Node, verdict: Verdict, *, is_kept: bool) -> Region:
-        if facts := facts_about(node, self._choice, self._site):
+        if facts := self._grounds.facts_about(node):
             verdict = verdict._replace(reason=f"{verdict.reason} ({', '.join(facts)})")
         return Region(verdict, is_kept, self._selectors.of(node.element))
 

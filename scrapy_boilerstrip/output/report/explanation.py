@@ -1,6 +1,6 @@
 """Puts the report together as one self-contained page."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from html import escape
 from importlib.resources import files
 
@@ -9,7 +9,7 @@ from ...engine.content.knowledge import knowledge_of
 from ...engine.content.scorer import Scorer
 from ...engine.conversion import convert_page
 from ...engine.page.source import PageInput
-from .drawing import Drawing, Region
+from .drawing import Drawing, Part, Region
 
 # A second line of defence: the report holds no script and no URL to begin with.
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'; base-uri 'none'; form-action 'none'"
@@ -40,7 +40,7 @@ def explain(
 <h1 dir="auto">{title}</h1>
 <p>{escape(result.url or "")}</p>
 <p><meter value="{share:.2f}"></meter> <b>{share:.0%}</b> of the text kept, judged {basis}</p>
-{warnings}{_summary(drawing.regions)}
+{warnings}{_summary(drawing.regions)}{_parts(drawing.parts)}
 </header>
 <main>
 <section><h2>The page</h2><div id="page" dir="auto">{drawing.html}</div></section>
@@ -59,6 +59,20 @@ def _summary(regions: Sequence[Region]) -> str:
         for number, region in enumerate(regions, 1)
     )
     return (
-        f"<details><summary>All {len(regions)} regions</summary><table><tr><th>Selector</th>"
-        f"<th>Verdict</th><th>Characters</th><th>Rule</th><th>Reason</th></tr>{rows}</table></details>"
+        f"<details id='regions'><summary>All {len(regions)} regions</summary><table><tr>"
+        "<th>Selector</th><th>Verdict</th><th>Characters</th><th>Rule</th><th>Reason</th>"
+        f"</tr>{rows}</table></details>"
+    )
+
+
+def _parts(parts: Mapping[str, Part]) -> str:
+    rows = "".join(
+        f'<tr><td><code class="selector">{escape(selector)}</code></td>'
+        f"<td>{'kept' if part.is_kept else 'removed'}</td>"
+        f'<td dir="auto">{escape(part.opening)}</td></tr>'
+        for selector, part in parts.items()
+    )
+    return (
+        f"<details id='parts'><summary>Selectors for {len(parts)} parts of them</summary><table>"
+        f"<tr><th>Selector</th><th>Verdict</th><th>Text</th></tr>{rows}</table></details>"
     )

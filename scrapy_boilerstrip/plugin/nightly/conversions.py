@@ -4,13 +4,13 @@ import re
 from dataclasses import asdict, dataclass, replace
 from functools import cache
 from importlib.metadata import version
-from importlib.resources import files
 from typing import Any
 
 from scrapy.http import TextResponse
 
 from ...base.identity import digest, url_key
 from ...base.options import ConvertOptions, PageOptions
+from ...engine.content.model import WEIGHTS
 from ...engine.conversion import Conversion
 from ...engine.result import basis_of, digest_of
 from ...history.changes import stored_chunks
@@ -84,5 +84,5 @@ class SteadyConversions:
 
 @cache
 def _release() -> str:
-    weights = files("scrapy_boilerstrip.engine.content").joinpath("weights.npz").read_bytes()
+    weights = WEIGHTS.read_bytes()
     return f"{version('scrapy-boilerstrip')} {digest(weights)}"

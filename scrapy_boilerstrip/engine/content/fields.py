@@ -1,0 +1,103 @@
+"""Finds the links and buttons in kept blocks that may be controls, and groups those alike."""
+
+import re
+from collections import defaultdict
+from functools import cached_property
+
+import numpy as np
+
+from ..limits import check_deadline
+from ..page import BLOCK_TAGS, Node
+from .arrays import Array, Columns
+from .markup import names_of, targets_of
+from .measures import Measures
+from .vocabulary import bits_of, name_bits
+
+_LONGEST_LABEL = 40  # in characters
+_LARGEST_CONTROL = 12  # in elements
+_FURTHEST_BLOCK = 4  # inline elements between a control and its block
+_ACTION = bits_of("action")
+_WORD_FOLLOWS = re.compile(r"\W{0,3}[^\W\d]")
+
+
+class Fields:
+    """A *field* is all the controls of a page that have one text.
+
+    Attributes other than `page` have a value for each field.
+    """
+
+    def __init__(self, page: Measures, is_kept: Array) -> None:
+        self.page = page
+        self.groups: list[list[Node]] = []
+        self.texts: list[str] = []
+        self._blocks: list[Node] = []
+        kept = is_kept.nonzero()[0].tolist()
+        self._number_of = {page.block_nodes[number]: number for number in kept}
+        for text, controls in self._controls_by_text().items():
+            if len(controls) > 1 or _is_named_as_control(controls[0]):
+                self._add(text, controls)
+
+    @cached_property
+    def first(self) -> list[Node]:
+        """The first control stands for its field."""
+        return [controls[0] for controls in self.groups]
+
+    @cached_property
+    def block(self) -> Array:
+        return np.array([self._number_of[block] for block in self._blocks], dtype=int)
+
+    @cached_property
+    def count(self) -> Array:
+        return np.array(list(map(len, self.groups)))
+
+    @cached_property
+    def targets(self) -> Columns:
+        return targets_of(self.first)
+
+    @cached_property
+    def name_bits(self) -> list[int]:
+        """Of the control and of its parent."""
+        return [names_of(node) | names_of(node.parent or node) for node in self.first]
+
+    def _controls_by_text(self) -> dict[str, list[Node]]:
+        found: dict[str, list[Node]] = defaultdict(list)
+        if not self._number_of:
+            return found
+        blocks, by_tag = list(self._number_of), self.page.page.by_tag
+        start, end = blocks[0].index, max(block.end for block in blocks)
+        for node in by_tag["a"] + by_tag["button"]:
+            if start < node.index <= end and not (node.is_box or node.dropped):
+                is_small = node.end - node.index <= _LARGEST_CONTROL
+                if is_small and 0 < len(text := node.full_text()) <= _LONGEST_LABEL:
+                    found[text].append(node)
+        return found
+
+    def _add(self, text: str, controls: list[Node]) -> None:
+        check_deadline()
+        blocks = {node: self._kept_block_of(node) for node in controls if not _is_in_sentence(node)}
+        apart = {node: block for node, block in blocks.items() if block}
+        # A single control that is a whole block has been judged as that.
+        is_in_text = any(_is_named_as_control(n) and b.text != text for n, b in apart.items())
+        if len(apart) > 1 or is_in_text:
+            self.groups.append(list(apart))
+            self.texts.append(text)
+            self._blocks.append(next(iter(apart.values())))
+
+    def _kept_block_of(self, control: Node) -> Node | None:
+        node = control.parent
+        for _ in range(_FURTHEST_BLOCK):
+            if node is None or node.dropped or node.tag in ("code", "a", "button"):
+                break
+            if node.tag in BLOCK_TAGS:
+                return node if node in self._number_of else None
+            node = node.parent
+        return None
+
+
+def _is_named_as_control(node: Node) -> bool:
+    return node.tag == "button" or bool(name_bits(node.classes) & _ACTION)
+
+
+def _is_in_sentence(control: Node) -> bool:
+    """Whether words follow it. Such a link is never judged, as its sentence would break."""
+    return _WORD_FOLLOWS.match(control.element.tail or "") is not None

@@ -1,0 +1,107 @@
+"""Cards, their repeated fields, and pictures."""
+
+import pytest
+
+from scrapy_boilerstrip import ConvertOptions, convert, learn
+
+from .pages import framed, paragraphs, prose, within_prose
+
+NAMES = "Anchor Block Cleat Davit Ensign Fender Gaff Halyard Inhaul Jib Keel Lanyard".split()
+
+
+def tiles(n, count, price="£{}.00"):
+    return "".join(
+        f'<li class="product"><a href="/p/{n}/{k}"><img src="/tile-{n}-{k}.jpg">'
+        f"<h2>{NAMES[k]} of {NAMES[n]} pattern</h2></a><span>{price.format(k + n + 5)}</span> "
+        f'<a class="button" href="?add={n}{k}">Add to cart</a></li>'
+        for k in range(count)
+    )
+
+
+def shelf(n, **how):
+    return framed(f"Shelf {n}", f"<h1>Shelf {n}</h1><ul>{tiles(n, 8, **how)}</ul>")
+
+
+def product(n):
+    gallery = f'<div class="gallery"><img src="/main-{n}.jpg" width="800"><div>1 / 4</div></div>'
+    about = f'<div class="summary"><h1>Winch {n}</h1><p>£{n}9.00</p>{paragraphs(n)}</div>'
+    others = f"<section><h2>Customers also viewed</h2><ul>{tiles(n, 4)}</ul></section>"
+    logo = '<a href="/"><img src="/logo.png" width="200"></a>'
+    return framed(f"Winch {n}", f"{logo}<div>{gallery}{about}</div>{others}")
+
+
+@pytest.fixture(params=[False, True], ids=["unlearned", "learned"])
+def converted(request):
+    def converted(page, *others):
+        sample = [make(n) for make in (page, *others) for n in range(5)]
+        return convert(page(9), ConvertOptions(removals=learn(sample) if request.param else None))
+
+    return converted
+
+
+@pytest.mark.parametrize("price", ["£{}.00", "£7.00"], ids=["own prices", "one price"])
+def test_a_category_keeps_its_products_without_their_buttons(converted, price):
+    result = converted(lambda n: shelf(n, price=price), product)
+    assert all(f"{name} of Jib" in result.text for name in NAMES[:8])
+    assert (result.text.count("£"), result.content.count("![")) == (8, 8)
+    assert "cart" not in result.text
+
+
+def test_a_product_has_its_picture_and_not_its_neighbours(converted):
+    content = converted(product, shelf).content
+    assert all(part in content for part in ("main-9.jpg", "£99.00", "Mark9p1x"))
+    assert not any(part in content for part in ("logo.png", "tile-", "Anchor", "1 / 4"))
+
+
+def test_a_thread_keeps_its_names_without_its_controls(converted):
+    def thread(n):
+        posts = "".join(
+            f'<div class="post"><div class="author"><a href="/user/{name}">{name}</a></div>'
+            f'<div>{prose(f"{n}{k}", 25)} <a class="btn" href="?quote={n}{k}">Quote</a></div></div>'
+            for k, name in enumerate(["Odile", NAMES[n], "Odile", "Odile"])
+        )
+        return framed(f"Thread {n}", f"<h1>Thread {n}</h1><div>{posts}</div>")
+
+    text = converted(thread).text
+    assert (text.count("Odile"), text.count("Mark9"), text.count("Quote")) == (3, 4, 0)
+
+
+def test_a_reference_keeps_the_links_that_its_entries_repeat(converted):
+    def reference(n):
+        entries = "".join(
+            f'<section><h3>{name}{n}() → <a class="type" href="/int">integer</a></h3>'
+            f'<p>{prose(f"{n}{name}", 12)} See <a href="/errors">Errors</a>.</p></section>'
+            for name in NAMES[:5]
+        )
+        return framed(f"Module {n}", f"<h1>Module {n}</h1>{entries}")
+
+    text = converted(reference).text
+    assert (text.count("integer"), text.count("Errors")) == (5, 5)
+
+
+def test_a_selector_to_keep_brings_back_a_field():
+    options = ConvertOptions(css_selectors_to_keep=["a.button"])
+    assert convert(shelf(1), options).text.count("Add to cart") == 8
+
+
+@pytest.mark.parametrize("option", ["css_selectors_to_remove", "link_hrefs_to_remove"])
+def test_a_long_menu_that_is_the_content_obeys_the_options(option):
+    entries = "".join(f'<li><a href="{name}.html">The {name}</a></li>' for name in NAMES * 2)
+    page = f"<h1>Contents</h1><nav><ul>{entries}<li hidden>Unseen</li></ul></nav>"
+    value = {"css_selectors_to_remove": "[href^=Jib]", "link_hrefs_to_remove": "Jib"}[option]
+    content = convert(page, ConvertOptions(**{option: [value]}), url="http://a.example/").content
+    assert "- [The Keel](http://a.example/Keel.html)" in content
+    assert "Jib" not in content and "Unseen" not in content
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        '<div style="display:none"><p>{}</p></div><p><button onclick="go()">more…</button></p>',
+        '<p>It was <span style="visibility:hidden">{}</span><input type="button" value="Show"></p>',
+        "<ul>" + '<li style="display:none">{0}</li>' * 6 + "</ul>",
+    ],
+    ids=["rest of a text", "spoiler", "paged list"],
+)
+def test_text_that_a_click_would_show_stays(html):
+    assert "Markhx" in convert(within_prose(html.format(prose("h", 12)))).text
