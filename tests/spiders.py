@@ -16,6 +16,7 @@ from scrapy.crawler import CrawlerProcess
 from scrapy.exceptions import CloseSpider, DropItem
 from scrapy.http import HtmlResponse
 from scrapy.statscollectors import MemoryStatsCollector
+from scrapy_redis.stats import RedisStatsCollector
 
 from scrapy_boilerstrip import MarkdownConverter, MarkdownItem, StatsProvider, markdown_of
 from scrapy_boilerstrip.plugin import BoilerstripExtension, SiteSpider
@@ -178,6 +179,13 @@ class BrokenStats(MemoryStatsCollector):
         if key.startswith("boilerstrip/"):
             raise RuntimeError("on purpose")
         super().inc_value(key, *arguments, **keywords)
+
+
+class RedisStats(RedisStatsCollector):
+    """Scrapy 2.20 counts seconds of its own in fractions, which would stall any crawl."""
+
+    def inc_value(self, key, count=1, start=0, spider=None):
+        super().inc_value(key, count if key.startswith("boilerstrip/") else int(count), start)
 
 
 class HtmlForAll:

@@ -148,7 +148,7 @@ def test_redis_goes_down_and_comes_back(start_crawl, serve, redis_server):
 
 def test_scrapy_redis_keeps_the_stats(crawl, serve, redis_server):
     settings = {
-        "STATS_CLASS": "scrapy_redis.stats.RedisStatsCollector",
+        "STATS_CLASS": "tests.spiders.RedisStats",
         "REDIS_URL": redis_server.url,
         "SCHEDULER_PERSIST": True,
     }

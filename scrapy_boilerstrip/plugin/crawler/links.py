@@ -5,7 +5,6 @@ from contextlib import suppress
 
 from scrapy.http import HtmlResponse
 from scrapy.linkextractors import LinkExtractor
-from scrapy.utils.response import get_meta_refresh
 from w3lib.url import safe_url_string
 
 from ...base.identity import page_url, url_key
@@ -13,6 +12,7 @@ from .logouts import is_labelled_logout
 
 _NEIGHBOURS = {"next", "prev", "previous"}
 _IN_REFRESH = re.compile(r"""url\s*=\s*["']?([^"']+)""", re.IGNORECASE)
+_REFRESH_TAG = "//meta[re:test(@http-equiv, '^refresh$', 'i')][not(ancestor::noscript)]/@content"
 _IN_HEADER = re.compile(r"""<([^>]*)>[^<]*?\brel\s*=\s*"?([^";,]*)""", re.IGNORECASE)
 
 
@@ -22,7 +22,7 @@ def links_and_logouts(response: HtmlResponse) -> list[list[str]]:
     tags = (tag.attrib for tag in response.xpath("//link[@rel][@href]"))
     urls = [link.url for link in links]
     urls += _neighbours(response, [(tag["href"], tag["rel"]) for tag in tags])
-    urls += filter(None, [get_meta_refresh(response)[1]])
+    urls += _refresh_targets(response, response.xpath(_REFRESH_TAG).get(""))
     logouts = [url_key(link.url) for link in links if is_labelled_logout(link)]
     return [list(dict.fromkeys(as_page_url(url, response) for url in urls)), logouts]
 
@@ -30,8 +30,11 @@ def links_and_logouts(response: HtmlResponse) -> list[list[str]]:
 def links_in_headers(response: HtmlResponse) -> list[str]:
     header = b",".join(response.headers.getlist("Link")).decode("latin-1")
     refresh = (response.headers.get("Refresh") or b"").decode("latin-1")
-    refreshed = [(target, "next") for target in _IN_REFRESH.findall(refresh)]
-    return _neighbours(response, _IN_HEADER.findall(header) + refreshed)
+    return _neighbours(response, _IN_HEADER.findall(header)) + _refresh_targets(response, refresh)
+
+
+def _refresh_targets(response: HtmlResponse, refresh: str) -> list[str]:
+    return _neighbours(response, [(target, "next") for target in _IN_REFRESH.findall(refresh)])
 
 
 def as_page_url(url: str, response: HtmlResponse) -> str:

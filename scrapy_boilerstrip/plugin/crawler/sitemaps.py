@@ -7,7 +7,6 @@ from urllib.parse import urljoin
 
 from parsel import Selector
 from scrapy.http import Response
-from scrapy.utils.sitemap import Sitemap
 from w3lib.encoding import html_to_unicode
 
 from ...base.identity import page_url
@@ -31,29 +30,30 @@ class Listed(NamedTuple):
 
 
 def sitemap_in(response: Response) -> Listed | None:
-    body = unpacked_body(response)
-    _, text = html_to_unicode(None, body)
+    _, text = html_to_unicode(None, unpacked_body(response))
     if feed_root(text):
         return Listed(_entries_of_feed(text, response.url), are_sitemaps=False, is_feed=True)
     if sitemap_root(text):
-        try:
-            sitemap = Sitemap(body.lstrip())
-            if sitemap.type in ("urlset", "sitemapindex"):
-                urls = [entry["loc"].strip() for entry in sitemap]
-                return Listed(urls, are_sitemaps=sitemap.type == "sitemapindex")
-        except (ValueError, SyntaxError, AttributeError, StopIteration):
-            return None
+        sitemap = _xml_in(text, response.url)
+        if sitemap.xpath("/urlset | /sitemapindex"):
+            places = sitemap.xpath("/*/url/loc[1] | /*/sitemap/loc[1]")
+            urls = [place.xpath("string()").get("").strip() for place in places]
+            return Listed(urls, are_sitemaps=bool(sitemap.xpath("/sitemapindex")))
     lines = entries_in(text)
     urls = [line for line in lines if _URL.fullmatch(line)]
     is_mostly_urls = 2 * len(urls) > len(lines)
     return Listed(urls, are_sitemaps=False) if is_mostly_urls else None
 
 
+def _xml_in(text: str, url: str) -> Selector:
+    document = Selector(text=text, type="xml", base_url=url)
+    document.remove_namespaces()
+    return document
+
+
 def _entries_of_feed(text: str, url: str) -> list[str]:
-    feed = Selector(text=text, type="xml", base_url=url)
-    feed.remove_namespaces()
     urls = []
-    for entry in feed.xpath("//item | //entry"):
+    for entry in _xml_in(text, url).xpath("//item | //entry"):
         found = (entry.xpath(place).get("").strip() for place in _PLACES)
         if link := next(filter(None, found), None):
             with suppress(ValueError):

@@ -5,14 +5,20 @@ from typing import NamedTuple
 
 from scrapy import Request
 from scrapy.http import HtmlResponse, Response, TextResponse
-from scrapy.utils.gz import gzip_magic_number
 
 from ...base.identity import digest
 from ...history import readings
 from ...history.night import key_for
 from ...history.readings import Reading
 from ...history.walls import is_sign_in_page
-from ..support.responses import is_opted_out, is_page, is_spiders, media_type_of, unpacked_body
+from ..support.responses import (
+    is_gzip_file,
+    is_opted_out,
+    is_page,
+    is_spiders,
+    media_type_of,
+    unpacked_body,
+)
 
 # Keys of a request's meta.
 PROBE = "boilerstrip_probe"
@@ -54,6 +60,6 @@ def reading_of(response: Response, last: Reading | None) -> Reading:
 
 
 def _text_of(response: Response) -> str:
-    if isinstance(response, TextResponse) and not gzip_magic_number(response):
+    if isinstance(response, TextResponse) and not is_gzip_file(response):
         return response.text
     return unpacked_body(response).decode("ascii", "ignore")  # enough to find the tags

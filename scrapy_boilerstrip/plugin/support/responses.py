@@ -2,17 +2,20 @@
 
 import zlib
 from collections.abc import Iterable
+from contextlib import suppress
+from gzip import GzipFile
+from io import BytesIO
 from typing import TypeGuard
 
 from scrapy import Request
 from scrapy.http import HtmlResponse, Response
 from scrapy.http.request import NO_CALLBACK
-from scrapy.utils.gz import gunzip, gzip_magic_number
 
 from ...base.identity import url_key
 from ...base.options import MIB
 
 _LARGEST_SITEMAP = 50 * MIB  # the protocol's own limit
+_START_OF_GZIP = b"\x1f\x8b\x08"
 _META_OF_A_SESSION = ("playwright", "playwright_context", "proxy", "cookiejar")
 # Scrapy sets these anew for each request.
 _HEADERS_OF_ONE_REQUEST = ("Referer", "Cookie", "Proxy-Authorization")
@@ -59,14 +62,19 @@ def is_opted_out(request: Request) -> bool:
     return request.meta.get("boilerstrip") is False
 
 
+def is_gzip_file(response: Response) -> bool:
+    return response.body.startswith(_START_OF_GZIP)
+
+
 def unpacked_body(response: Response) -> bytes:
-    """A sitemap may be a gzip file. One that is damaged, or too large, reads as empty."""
-    if not gzip_magic_number(response):
+    """A sitemap may be a gzip file. It is read up to any damage; one too large reads as empty."""
+    if not is_gzip_file(response):
         return response.body
-    try:
-        return gunzip(response.body, max_size=_LARGEST_SITEMAP)
-    except (OSError, EOFError, ValueError, zlib.error):
-        return b""
+    body = bytearray()
+    with suppress(OSError, EOFError, zlib.error), GzipFile(fileobj=BytesIO(response.body)) as file:
+        while len(body) <= _LARGEST_SITEMAP and (chunk := file.read1(MIB)):
+            body += chunk
+    return bytes(body) if len(body) <= _LARGEST_SITEMAP else b""
 
 
 def media_type_of(response: Response) -> str:
