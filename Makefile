@@ -22,7 +22,8 @@ model: .venv/.train
 
 figures: .venv/.train
 	$(BIN)/python -m training.figures $(DATA) unlearned precision recall passages pictures steady \
-		crawl review archive
+		crawl review archive mending
+	$(BIN)/python -m training.ablations $(DATA) features corrections
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

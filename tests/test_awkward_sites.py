@@ -1,5 +1,6 @@
 """`boilerstrip crawl` gets every page, and accounts for every URL."""
 
+import gzip
 import json
 import time
 from email.utils import formatdate
@@ -115,6 +116,22 @@ def test_sitemaps_of_every_kind(serve, run):
     }
     assert run(f"{server.url}s.txt", f"{server.url}s.xml") == written("/a", "/b")
     assert run(server.url, "--sitemaps") == written("/", "/a", "/b")
+
+
+def test_a_gzipped_sitemap_is_read_up_to_its_damage(serve, run):
+    server = serve({"/a": article(1), "/b": article(2)})
+    first, second = (f"<urlset><url><loc>{server.url}{n}</loc></url></urlset>" for n in "ab")
+    server.pages |= {
+        "/signed.gz": (200, {}, gzip.compress(first.encode()) + b"<!-- cached -->"),
+        "/cut.gz": (200, {}, gzip.compress(second.encode())[:-6]),
+    }
+    assert run(f"{server.url}signed.gz", f"{server.url}cut.gz") == written("/a", "/b")
+
+
+def test_the_target_of_a_slow_refresh_is_followed_as_a_link(serve, run):
+    tag = '<META HTTP-EQUIV="Refresh" CONTENT="600; URL=\'next\'">'
+    server = serve({"/": tag + article(0), "/next": article(1)})
+    assert run(server.url) == written("/", "/next")
 
 
 def test_each_start_url_has_its_own_scope(serve, run, tmp_path):

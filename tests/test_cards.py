@@ -94,6 +94,27 @@ def test_a_long_menu_that_is_the_content_obeys_the_options(option):
     assert "Jib" not in content and "Unseen" not in content
 
 
+def test_a_script_in_a_long_footer_still_marks_formulas():
+    links = "".join(f'<a href="{name}.html">{name}</a> ' for name in NAMES)
+    footer = f'<footer>{links}<script src="mathjax.js"></script></footer>'
+    content = convert(within_prose(r"<p>The sail has \(a_1\) of cloth.</p>") + footer).content
+    assert "$a_1$" in content and "Keel" not in content
+
+
+def test_a_header_with_the_headline_stays_beside_its_links():
+    links = "".join(f'<li><a href="{name}.html">{name}</a></li>' for name in NAMES)
+    page = f"<header><nav><ul>{links}</ul></nav><h1>Mending a sail</h1></header>{paragraphs(1)}"
+    assert convert(page).content.startswith("# Mending a sail\n\nMark1p0x")
+
+
+def test_an_emoji_is_text_unless_it_has_only_a_name():
+    emoji = '<img class="emoji" alt="⛵" src="1.png"> <img class="emoji" alt=":ketch:" src="2.png">'
+    content = convert(
+        within_prose(f"<p>The launch went well {emoji} and nobody fell in.</p>")
+    ).content
+    assert "⛵ ![:ketch:](2.png)" in content
+
+
 @pytest.mark.parametrize(
     "html",
     [

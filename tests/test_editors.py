@@ -22,9 +22,7 @@ def between_prose(markdown):
 
 @pytest.mark.parametrize("selectors", [[], ["main"]], ids=["chosen", "selected"])
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case["name"])
-def test_case(case, selectors, renderer, request):
-    if case["name"] == "neighbours-with-other-links-stay" and not selectors:
-        request.applymarker(pytest.mark.xfail(reason="the model drops a text's second copy"))
+def test_case(case, selectors, renderer):
     page = within_prose(case["html"], case.get("head", ""))
     options = ConvertOptions(renderer=renderer, content_selectors=selectors)
     found = between_prose(convert(page, options, url=URL).content)

@@ -23,7 +23,6 @@ CASES = [
         Path(__file__).with_name(f"{name}_cases.json").read_text(encoding="utf-8")
     )
 ]
-MISJUDGED = {"subscribe-prompt-medium": "takes the prompt for the text"}
 PARSER = MarkdownIt("commonmark").enable(["table", "strikethrough"])
 URL = "https://site.example/docs/guide/page.html"
 
@@ -45,9 +44,7 @@ def raw_tags(markdown):
 
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case["name"])
-def test_case(case, renderer, request):
-    if fault := MISJUDGED.get(case["name"]):
-        request.applymarker(pytest.mark.xfail(reason=f"the model {fault}"))
+def test_case(case, renderer):
     markdown = convert(page_of(case), ConvertOptions(renderer=renderer), url=URL).content
     assert raw_tags(markdown) <= {"br", "sub", "sup", "em", "strong", "del"}
     rendered = Selector(text=f"<body>{PARSER.render(markdown)}</body>")

@@ -18,10 +18,12 @@ from scrapy_boilerstrip.engine.page.source import Source
 OPTIONAL_WEIGHT = 0.15
 # The target of a caption: it is kept, but not by one who favours precision.
 _MARGINAL = 0.65
-_UNWANTED_CAPTION = 0.5  # the single pages' labels count most captions as boilerplate
+_UNWANTED_CAPTION = 0.45  # the single pages' labels count most captions as boilerplate
 _KINDS_WITH_BYLINES = ("news", "blog", "docs", "wiki", "company", "marketing", "gov")
+_KINDS_WITH_REVIEWS = ("shop", "product")  # these are readers' comments too
+_SHORT = 40  # in characters; a product's rating is shorter
 _COMMENT_CLASSES = "comment-list commentlist comment-body comment-content comments-list comment"
-_SMALL_BOX, _LONGEST_LABEL = 500, 60  # in characters
+_SMALL_BOX, _LONGEST_LABEL, _LONGEST_CREDIT = 500, 60, 50  # in characters
 _FEW_WORDS = 5
 _NEAR = 4  # in blocks
 _DOUBTFUL = 0.4  # the weight of a label that is often wrong
@@ -64,6 +66,9 @@ def labelled(page: corpus.Page, kind: str) -> Labelled | None:
     if not len(measures.blocks):
         return None
     in_comments = measures.blocks_in(node for node in parsed.nodes if node.element in comments)
+    if kind in _KINDS_WITH_REVIEWS:
+        names = measures.markup.names.of(("review", "comment")).any(axis=1)
+        in_comments |= measures.inherited(names)[measures.blocks] & (measures.own_length > _SHORT)
     in_comments &= ~measures.blocks_in(parsed.by_tag["form"]) & (kind != "forum")
     if page.passages:
         found = _by_passages(measures, page.passages)
@@ -74,6 +79,7 @@ def labelled(page: corpus.Page, kind: str) -> Labelled | None:
     if found is not None:
         is_caption = _is_figure_caption(measures)
         found.content[is_caption] = np.minimum(found.content[is_caption], _MARGINAL)
+        found.content[_is_credit(measures) & (found.content < 1)] = 0
         found.is_comment = in_comments & ((found.certainty < 1) | ~found.is_content)
         found.content[found.is_comment] = 0
         found.certainty[found.is_comment] = _IMPLIED if page.passages else 1
@@ -150,6 +156,12 @@ def _is_named(measures: Measures, *groups: str) -> np.ndarray:
 
 def _is_caption(measures: Measures) -> np.ndarray:
     return _is_named(measures, "caption")
+
+
+def _is_credit(measures: Measures) -> np.ndarray:
+    """A caption that only says who made the picture."""
+    has_phrase = measures.wording.phrases.of(("credit", "legal")).any(axis=1)
+    return has_phrase & _is_caption(measures) & (measures.own_length < _LONGEST_CREDIT)
 
 
 def _is_figure_caption(measures: Measures) -> np.ndarray:

@@ -18,6 +18,9 @@ _HEAVIEST = 0.25  # a block's share of the content beyond which it weighs no mor
 _DAMPING = 0.7
 _USUAL_SUM = 4  # of a page's damped weights
 _MOST_TWINS = 8
+# Of content, and of teasers. A wrong vote loses the one, or lets in the other, on every page.
+_WEIGHT_ON_LEARNED_SITES = 1.9
+_WEIGHT_OF_COMMENTS = 3  # few sites have them
 
 
 def block_table(
@@ -33,6 +36,10 @@ def block_table(
     is_label &= ~(markup.own_is_heading | is_name)
     targets = targets_of(page.content * ~is_label, page.is_comment)
     shares = _equal_weights(page) if source == "passages" else _weights_by_size(page, source)
+    if source == "site" and site.has_evidence:
+        is_costly = (page.content == 1) | page.measures.cards.own_in_teaser
+        shares = shares * np.where(is_costly, _WEIGHT_ON_LEARNED_SITES, 1)
+    shares = shares * np.where(page.is_comment, _WEIGHT_OF_COMMENTS, 1)
     stands_for = _spaced(page.measures, rng)
     if source == "passages":  # few of their blocks have a label, so none of those is left out
         stands_for[page.certainty == 1] = 1

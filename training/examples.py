@@ -18,8 +18,8 @@ from .views import View, as_version_1, evidence_of, read_pages, views_of
 
 _MOST_PAGES = 26
 _WEIGHT_OF_VIEW = 270  # a real site has about fifteen times this
-_WEIGHT_OF_PAGE = {"single": 220, "passages": 300}
-_WEIGHT_OF_MADE_SITE = 65
+_WEIGHT_OF_PAGE = {"single": 380, "passages": 300}
+_WEIGHT_OF_MADE_SITE = 130
 
 
 def of_site(site: corpus.Site) -> Tables:

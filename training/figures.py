@@ -24,6 +24,7 @@ from scrapy_boilerstrip.engine.conversion import convert_page
 from scrapy_boilerstrip.output.review import Review
 
 from . import data
+from .mending import before_and_after
 
 FOLD_WEIGHTS = Path(__file__).parent.parent / "build" / "folds"
 FIGURES = Path(__file__).with_name("figures.json")
@@ -41,6 +42,7 @@ SETS = (
     "crawl",
     "review",
     "archive",
+    "mending",
 )
 
 
@@ -116,6 +118,11 @@ def _reviewed(fold: int, path: Path) -> list[tuple[float, bool]]:
     return [(suspicion.get(url, 0.0), is_damaged) for url, is_damaged in damaged.items()]
 
 
+def _mending(fold: int, path: Path) -> list[tuple[Score, Score]]:
+    with out_of(fold):
+        return before_and_after(data.read_site(path).pages)
+
+
 def _streamed(fold: int, paths: list[Path]) -> list[Score]:
     """The fold's sites, shuffled into one stream."""
     pages = {
@@ -129,7 +136,7 @@ def _streamed(fold: int, paths: list[Path]) -> list[Score]:
         return [score(result.content, *pages[url].labelled_words[:2]) for url, result in results]
 
 
-def _means(scores: list[Score]) -> dict[str, float]:
+def means(scores: list[Score]) -> dict[str, float]:
     names = ("f1", "clean", "whole", "damaged")
     return {"pages": len(scores)} | {
         n: round(fmean(getattr(s, n) for s in scores), 4) for n in names
@@ -160,32 +167,39 @@ def _measure(name: str, folder: Path) -> dict:
             ranked = [page for site in pool.starmap(_reviewed, paths, 2) for page in site]
             damaged = [is_damaged for _, is_damaged in sorted(ranked, key=lambda page: -page[0])]
             return {"damaged": sum(damaged), "in the worst 5%": sum(damaged[: len(damaged) // 20])}
+        if name == "mending":
+            pairs = [pair for site in pool.starmap(_mending, paths, 1) for pair in site]
+            unclean = [after.clean for before, after in pairs if not before.clean]
+            clean = [not after.clean for before, after in pairs if before.clean]
+            return _mean_shares(mended=[unclean], spoiled=[clean]) | {"unclean": len(unclean)}
         folds = [(n, [path for fold, path in paths if fold == n]) for n in range(data.FOLDS)]
         if name == "archive":
-            return _means([found for fold in pool.starmap(_streamed, folds, 1) for found in fold])
+            return means([found for fold in pool.starmap(_streamed, folds, 1) for found in fold])
         if name == "crawl":
             pages = [page for crawled in pool.starmap(_crawled, folds, 1) for page in crawled]
             first = [found for is_first, found in pages if is_first]
-            return {"all": _means([found for _, found in pages]), "first ten": _means(first)}
+            return {"all": means([found for _, found in pages]), "first ten": means(first)}
         entries = data.single_pages(folder) if name == "single" else paths
         sites = pool.starmap(_scores, [(name, *entry) for entry in entries], 2)
     by_kind = defaultdict(list)
     for _, kind, scores in sites:
         by_kind["all"] += scores
         by_kind[kind] += scores
-    found = {kind: _means(scores) for kind, scores in sorted(by_kind.items())}
+    found = {kind: means(scores) for kind, scores in sorted(by_kind.items())}
     if name in ("sites", "unlearned"):
-        found["f1 by site"] = {site: _means(scores)["f1"] for site, _, scores in sites}
+        found["f1 by site"] = {site: means(scores)["f1"] for site, _, scores in sites}
     return found
+
+
+def store(name: str, found: dict) -> None:
+    print(name, found.get("all", found), flush=True)
+    figures = json.loads(FIGURES.read_bytes()) if FIGURES.exists() else {}
+    FIGURES.write_text(json.dumps(figures | {name: found}, indent=1) + "\n", encoding="utf-8")
 
 
 def write(folder: Path, names: list[str]) -> None:
     for name in names:
-        found = _measure(name, folder)
-        figures = json.loads(FIGURES.read_bytes()) if FIGURES.exists() else {}
-        figures[name] = found
-        print(name, figures[name].get("all", figures[name]), flush=True)
-        FIGURES.write_text(json.dumps(figures, indent=1) + "\n", encoding="utf-8")
+        store(name, _measure(name, folder))
 
 
 if __name__ == "__main__":

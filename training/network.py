@@ -25,31 +25,32 @@ class Recipe(NamedTuple):
     rows: int  # in a batch
     content_weight: float  # over 1, as losing content is worse than keeping boilerplate
     lasso: float  # a penalty on each feature's weights together, so that few features are used
+    seed: int = 0
 
 
 _FOR_PARTS = Recipe(
-    members=1, first=32, shared=0, second=16, steps=1500, rows=1024, content_weight=1.5, lasso=4e-4
+    members=2, first=32, shared=0, second=16, steps=1500, rows=1024, content_weight=4, lasso=4e-4
 )
 RECIPES = {
     "block": Recipe(
-        members=2,
+        members=6,
         first=96,
         shared=16,
         second=64,
         steps=4000,
         rows=2048,
         content_weight=1.05,
-        lasso=6e-4,
+        lasso=3e-4,
     ),
     "picture": _FOR_PARTS,
     "field": _FOR_PARTS._replace(steps=800, rows=512, content_weight=2),
 }
 _LEARNING_RATE = 0.004
 _WARM_UP = 100  # steps
-_WEIGHT_DECAY = 0.2
+_WEIGHT_DECAY = 0.1
 # Each page is shown with this share of its features at their means, so that none is relied on.
 # Made-up pages teach by a single cue, such as a name, so they lose fewer.
-_DROPOUT, _MADE_DROPOUT = 0.25, 0.05
+_DROPOUT, _MADE_DROPOUT = 0.3, 0.05
 _AVERAGING = 0.998  # the weights are a moving average, which evens out the noise of training
 _LEAST_SPREAD = 0.1
 _ROWS_FOR_A_PAGE = 50  # added to its rows, for the cost of showing a page
@@ -64,16 +65,15 @@ class Batch(NamedTuple):
     pools: Pools | None
 
 
-def fit(name: str, tables: Sequence[Table]) -> dict[str, np.ndarray]:
-    recipe = RECIPES[name]
+def fit(name: str, tables: Sequence[Table], recipe: Recipe) -> dict[str, np.ndarray]:
     tables = [t for t in tables if len(t.rows) <= recipe.rows // 2 and t.weights.any()]
     spaced = np.concatenate([table.rows[::5] for table in tables[::3]]).astype(np.float32)
     mean, spread = spaced.mean(axis=0), spaced.std(axis=0) + _LEAST_SPREAD
     optimiser = _optimiser(recipe)
     step = jax.jit(partial(_step, optimiser, recipe, mean, spread))
     members = []
-    for seed in range(recipe.members):
-        rng = np.random.default_rng(seed)
+    for member in range(recipe.members):
+        rng = np.random.default_rng(recipe.seed + member)
         layers = average = _random_layers(recipe, len(mean), rng)
         state = optimiser.init(layers)
         for number, batch in enumerate(_batches(tables, recipe, rng)):

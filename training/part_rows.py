@@ -17,6 +17,7 @@ from .block_labels import Labelled
 from .tables import Table, targets_of
 
 _USUAL = 0.4  # a picture on this share of a site's pages is the site's
+_MOST = 0.6  # on this share it is an icon or a placeholder, unless kept text leads to it
 _RARE = 0.15
 _GUESSED = 0.4  # the weight of a target that the labels do not give
 _WEIGHT_OF_USUAL = 3  # one such mistake is on every page
@@ -41,13 +42,19 @@ def picture_table(
     labels = np.array([page.labels[node] for node in pictures.nodes])
     share = np.array([shares.get(key, 0) for key in pictures.keys.tolist()])
     is_main = (share < _RARE) & _may_be_main(pictures, rows) & (source == "site")
-    is_wanted = (labels == CONTENT) | ((labels == OPTIONAL) & (share < _USUAL)) | is_main
-    is_guessed = (labels != CONTENT) & (is_wanted | (labels == OPTIONAL))
+    is_wanted = (labels == CONTENT) & ((share < _MOST) | _follows_kept_text(rows))
+    is_wanted |= ((labels == OPTIONAL) & (share < _USUAL)) | is_main
+    is_guessed = (is_wanted != (labels == CONTENT)) | (labels == OPTIONAL)
     weights = np.where(is_guessed, _GUESSED, 1.0)
     weights[~is_wanted & (share >= _USUAL)] *= _WEIGHT_OF_USUAL
     # A score is a mean over pages, so each of a page's many pictures counts less.
     weights /= np.sqrt(np.where(is_wanted, is_wanted.sum(), (~is_wanted).sum()))
     return Table(rows.astype(np.float16), targets_of(1.0 * is_wanted), weight * weights, source)
+
+
+def _follows_kept_text(rows: np.ndarray) -> np.ndarray:
+    columns = Columns(PICTURE_FEATURES.columns, rows > 0)
+    return ~(columns["kept before: none"] | columns["gap: before"])
 
 
 def _may_be_main(pictures: Pictures, rows: np.ndarray) -> np.ndarray:

@@ -35,7 +35,7 @@ def fit(left_out: int) -> dict[str, np.ndarray]:
     by_network = joined(tables for fold, tables in tables_by_fold if fold != left_out)
     weights = {}
     for name, tables in by_network.items():
-        weights |= network.fit(name, tables)
+        weights |= network.fit(name, tables, network.RECIPES[name])
     return weights
 
 

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ..base.profile import ON_TEXT, SLOT, WHOLE, Profile
+from ..base.profile import ON_LINKS, ON_TEXT, SLOT, WHOLE, Profile
 from ..engine.content import model
 from ..engine.content.arrays import Array
 from ..engine.content.chances import (
@@ -14,6 +14,7 @@ from ..engine.content.chances import (
     KEEP,
     SENTENCE,
     as_chance,
+    is_between,
     smoothed,
     votes_for,
     without_holes,
@@ -25,6 +26,8 @@ from .sample import Sample, as_bytes
 
 # A small region is cheap to read, and reading it notices a sentence that is new there.
 _FEWEST_SKIPPED_BOXES = 4
+_LINKS_OF_A_MENU = 0.5  # a share of its text; a menu is skipped though it is small
+_ROUNDING = 1e-6
 
 
 @dataclass
@@ -47,9 +50,7 @@ class Ballot:
     @property
     def is_between_kept(self) -> Array:
         """For each block, whether there is content both before and after it."""
-        kept = (self.chances >= KEEP).cumsum()
-        between: Array = (kept > 0) & (kept < kept[-1])
-        return between
+        return is_between(self.chances >= KEEP)
 
 
 class Votes:
@@ -62,7 +63,8 @@ class Votes:
             for evidence, group in zip(sample.evidence(), sample.groups, strict=True)
         ]
         self._vote()
-        self._describe_regions()
+        self._measure_kept_shares()
+        self._mark_regions_to_skip()
 
     def keep_unlisted_sentences(self) -> None:
         """Sentences amid the content go only by a selector, which a person can see and delete."""
@@ -80,20 +82,17 @@ class Votes:
             records["kept"][around] = np.maximum(records["kept"][around], 1)
 
     def _ballot(self, evidence: Evidence, weight: float) -> Ballot:
-        answers = model.judge_blocks(evidence)["content"]
+        answers = model.judge_blocks(evidence, is_sample=True)["content"]
         chances = without_holes(evidence.page, as_chance(smoothed(evidence, answers)))
-        rows = self.records["key"].searchsorted(evidence.slots)
-        return Ballot(
-            evidence, weight, np.where(evidence.records["pages"], rows, -1), answers, chances
-        )
+        places = self.records["key"].searchsorted(evidence.slots)
+        rows = np.where(evidence.records["pages"], places, -1)
+        return Ballot(evidence, weight, rows, answers, chances)
 
     def _vote(self) -> None:
         records = self.records
         vote, voters = self._means([ballot.chances for ballot in self.ballots])
-        records["vote"], records["voters"] = (
-            as_bytes(vote),
-            np.minimum(np.ceil(voters - 1e-6), WHOLE),
-        )
+        records["vote"] = as_bytes(vote)
+        records["voters"] = np.minimum(np.ceil(voters - _ROUNDING), WHOLE)
         dissent = []
         for ballot in self.ballots:
             rows = ballot.rows[ballot.evidence.page.blocks]
@@ -106,37 +105,39 @@ class Votes:
 
     def _means(self, values: list[Array]) -> tuple[Array, Array]:
         """For each slot and kind of text: the mean over pages, and the weight of those pages."""
-        total = voters = np.zeros((len(self.records), 2))
+        total, voters = np.zeros((2, *self.records["vote"].shape))
         for ballot, value in zip(self.ballots, values, strict=True):
-            page, is_link = ballot.evidence.page, ballot.evidence.page.own_is_link
-            rows, sizes = (
-                ballot.rows[page.blocks],
-                [page.own_length * k for k in (~is_link, is_link)],
-            )
-            size = np.column_stack([self._sums(rows, own) for own in sizes])
-            mean = np.column_stack([self._sums(rows, own * value) for own in sizes]) / np.maximum(
-                size, 1
-            )
-            total, voters = total + ballot.weight * mean, voters + ballot.weight * (size > 0)
-        return total / np.maximum(voters, 1e-6), voters
+            page = ballot.evidence.page
+            rows = ballot.rows[page.blocks]
+            for kind, is_of_kind in ((ON_TEXT, ~page.own_is_link), (ON_LINKS, page.own_is_link)):
+                lengths = page.own_length * is_of_kind
+                size = self._sums(rows, lengths)
+                mean = self._sums(rows, lengths * value) / np.maximum(size, 1)
+                total[:, kind] += ballot.weight * mean
+                voters[:, kind] += ballot.weight * (size > 0)
+        return total / np.maximum(voters, _ROUNDING), voters
 
-    def _describe_regions(self) -> None:
-        records = self.records
-        size = kept = unsure = np.zeros(len(records))
-        for ballot in self.ballots:
-            page, rows = ballot.evidence.page, ballot.rows
-            size = size + self._sums(rows, page.size)
-            kept = kept + self._sums(rows, page.totals(page.own_length * (ballot.chances >= KEEP)))
-            unsure = unsure + self._sums(
-                rows, page.totals(ballot.chances >= HOPELESS) + ballot.pictures
-            )
-        records["kept"] = np.ceil(kept / size * WHOLE)
+    def _measure_kept_shares(self) -> None:
+        size, kept = np.zeros((2, len(self.records)))
         for ballot in self.ballots:
             page = ballot.evidence.page
-            is_sure = (ballot.rows >= 0) & (unsure[ballot.rows] == 0)
-            is_worth = (page.stop - page.rows >= _FEWEST_SKIPPED_BOXES) | (page.link_share > 0.5)
+            size += self._sums(ballot.rows, page.size)
+            kept += self._sums(ballot.rows, page.totals(page.own_length * (ballot.chances >= KEEP)))
+        self.records["kept"] = np.ceil(kept / size * WHOLE)
+
+    def _mark_regions_to_skip(self) -> None:
+        """The widest slots in which no page has anything that could be content."""
+        hopes = np.zeros(len(self.records))
+        for ballot in self.ballots:
+            blocks = ballot.evidence.page.totals(ballot.chances >= HOPELESS)
+            hopes += self._sums(ballot.rows, blocks + ballot.pictures)
+        for ballot in self.ballots:
+            page = ballot.evidence.page
+            is_sure = (ballot.rows >= 0) & (hopes[ballot.rows] == 0)
+            is_large = page.stop - page.rows >= _FEWEST_SKIPPED_BOXES
+            is_worth = is_large | (page.link_share > _LINKS_OF_A_MENU)
             for row in (is_sure & ~is_sure[page.parent] & is_worth).nonzero()[0].tolist():
-                record = records[ballot.rows[row]]
+                record = self.records[ballot.rows[row]]
                 record["largest"] = max(record["largest"], text_bytes(page.nodes[row]))
                 # `explain` shows this for a region that was not read.
                 if not record["voters"].any():

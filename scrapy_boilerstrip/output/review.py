@@ -11,7 +11,7 @@ from ..base.identity import site_of
 from ..engine.conversion import Conversion
 
 # Weights of a concern, from 0 to 1. Below the first, it is not worth telling.
-_NOTABLE = 0.12
+_NOTABLE = 0.08
 _WARNING = 0.9
 # Shares of a page's earlier size, and of its site's usual size, under which it is suspect.
 _SHRUNK = 0.5
@@ -59,7 +59,7 @@ class Review:
             if size is not None and size < _SHORT * usual.get(site_of(url), 0):
                 share = size / usual[site_of(url)]
                 reason = f"it has {share:.0%} of the text that its site's pages usually have"
-                concerns = [*concerns, (_NOTABLE + (_SHORT - share) / 2, reason)]
+                concerns = [*concerns, (_NOTABLE + (_SHORT - share) / 4, reason)]
             worst_first = sorted(concerns, reverse=True)
             if told := [why for weight, why in worst_first if weight >= _NOTABLE]:
                 score = 1 - prod(1 - weight for weight, _ in concerns)

@@ -22,6 +22,8 @@ _PAGE_KINDS = {
     "catalogue": "archive product",
     "thread": "topic",
 }
+# The phrases and the names of what readers write under a page.
+_FEEDBACK = {"article": ("comments", "comment"), "product": ("reviews", "review|comment")}
 _INDEXES = ("listing", "catalogue")
 
 
@@ -49,7 +51,8 @@ class _PageBuilder:
         body = getattr(self, f"_{kind}")()
         if p.has("body box", 0.4):
             body = p.box("text", body)
-        before, after = self._trail(), self._extras(kind) + self._comments() * (kind == "article")
+        comments = self._comments(kind) if kind in _FEEDBACK else ""
+        before, after = self._trail(), self._extras(kind) + comments
         if kind == "article" and p.has("feed above", 0.12):
             before = boilerplate(p.box("related|list|widget", decks.feed(p))) + before
         is_inside = p.has("extras inside", 0.5)
@@ -162,8 +165,9 @@ class _PageBuilder:
         )
         return f"<h3>{p.label('related', 0.6 if is_plain else 1)}</h3>{cards}"
 
-    def _comments(self) -> str:
+    def _comments(self, kind: str) -> str:
         p = self._parts
+        phrases, names = _FEEDBACK[kind]
         if not (p.has("comments", 0.4) and p.sometimes(0.7)):
             return ""
         # With a heading and a long text above them, they need no telling name.
@@ -171,9 +175,10 @@ class _PageBuilder:
         is_unnamed = has_heading and p.pick("length", _LENGTHS) > 2
         naming, p.naming = p.naming, p.naming if is_unnamed else "telling"
         count = f"{p.rng.randint(1, 9)} " * p.has("comment count", 0.5)
-        heading = f"<h2>{count}{p.label('comments', 1)}</h2>" * has_heading
-        groups = "thread|comment" if is_unnamed else "comment"
-        posts = decks.posts(p, groups, 1, 9) if p.has("posts", 0.8) else p.paragraph()
+        heading = f"<h2>{count}{p.label(phrases, 1)}</h2>" * has_heading
+        groups = f"thread|{names}" if is_unnamed else names
+        most = p.pick("most comments", [9, 9, 30])
+        posts = decks.posts(p, groups, 1, most) if p.has("posts", 0.8) else p.paragraph()
         area = p.box(f"{groups}|comment", heading + posts, "section")
         p.naming = naming
         return marked(area, "comments")

@@ -5,6 +5,7 @@ from scrapy_boilerstrip.engine.content.vocabulary import PHRASES
 from .parts import Parts, boilerplate, marked
 
 _MIDDLE, _END = 1, 99  # places among a text's parts
+_LAST_TOPIC = 11  # its page is in no sample, and may have its own words in a promotion's box
 
 
 def text(p: Parts, topic: int, low: int, high: int, *, is_learned: bool) -> str:
@@ -19,8 +20,11 @@ def text(p: Parts, topic: int, low: int, high: int, *, is_learned: bool) -> str:
 
     parts = p.fixed(f"text {topic}", own_parts)
     parts += [p.paragraph()] * p.has("ends in prose", 0.7)
+    parts += [figure(p)] * (p.has("ends in a figure", 0.15) and p.sometimes(0.6))
     if is_learned and p.has("fixed heading", 0.3):
         parts.insert(-1, p.fixed("fixed heading", p.heading))
+    if is_learned and p.has("fixed sections", 0.12):
+        parts += (_fixed_section(p, number) for number in range(p.pick("sections", [2, 4, 6])))
     for key, (chance, make) in _repeated_content(p).items():
         if p.has(key, chance) and p.sometimes(p.pick(f"{key} share", [0.3, 0.3, 0.6, 1, 1])):
             parts.insert(p.pick(f"{key} place", [_MIDDLE, _MIDDLE + 1, _END]), p.fixed(key, make))
@@ -29,6 +33,8 @@ def text(p: Parts, topic: int, low: int, high: int, *, is_learned: bool) -> str:
         parts.insert(p.pick("its place", [_MIDDLE, _MIDDLE, _END]), caution)
     if is_learned and p.has("promotion", 0.45):
         promotion = boilerplate(p.box("advert|widget", _promotion(p)))
+        if p.has("box is shared", 0.5) and topic == _LAST_TOPIC:
+            promotion = p.box("advert|widget", p.rng.choice([p.sentence(), f"{p.words(8, 20)}."]))
         for copy in range(p.pick("promotions", [1, 1, 1, 2, 3, 4]) * ("class" in promotion)):
             parts.insert(p.pick(f"promotion {copy}", [_MIDDLE, _END]), promotion)
     if p.has("stray", 0.25 if is_learned else 0.6):
@@ -39,13 +45,23 @@ def text(p: Parts, topic: int, low: int, high: int, *, is_learned: bool) -> str:
     return "".join(parts)
 
 
+def _fixed_section(p: Parts, number: int) -> str:
+    """Each page of a manual has the same headings, with a text of its own under each."""
+    link = p.fixed("section's link", lambda: p.link(p.words(1, 1))) * p.has("linked sections", 0.4)
+    title = p.fixed(f"section {number}", lambda: p.words(1, 3))
+    count = f" {p.rng.randrange(99)}" * p.has("numbered sections", 0.4)
+    section = "<h{0}>{1}{2} {3}</h{0}>".format(p.pick("level", "234"), title, count, link)
+    section += p.paragraph()
+    return p.box("text|panel", section, "section") if p.has("section boxes", 0.5) else section
+
+
 def _promotion(p: Parts) -> str:
     """Some sites rotate a few texts through the same box."""
 
     def make() -> str:
         return p.rng.choice([p.sentence(), p.words(6, 16)]).rstrip(p.pick("stop", ". "))
 
-    number = p.rng.randrange(p.pick("rotation", [1, 1, 2, 3, 4]))
+    number = p.rng.randrange(p.pick("rotation", [1, 2, 3, 3, 4]))
     return p.fixed(f"promotion text {number}", make)
 
 
@@ -92,19 +108,19 @@ def _stray(p: Parts) -> str:
         f'<div class="{share_name}">{p.words(1, 2)}</div>',
         f"<footer>{p.paragraph()}</footer>",
         f'<div class="{p.name("advert")}">{p.phrase("appeal")}</div>',
-        _appeal_with_form(p),
-        _appeal_with_form(p),
+        *[_appeal_with_form(p)] * 3,
     )
     return p.rng.choice([notice(p), *map(boilerplate, strays)])
 
 
 def _appeal_with_form(p: Parts) -> str:
     plea = p.sentence_with("appeal") if p.sometimes(0.6) else f"{p.words(5, 14)}."
-    words = f"<h{p.rng.choice('234')}>{p.words(2, 7)}</h>" * p.sometimes(0.5) + f"<p>{plea}</p>"
-    words = words.replace("</h>", f"</{words[1:3]}>")
+    title = f"{p.words(1, 5)} {p.phrase('appeal').lower() * p.sometimes(0.5)}"
+    heading = "<h{0}>{1}</h{0}>".format(p.rng.choice("234"), title) * p.sometimes(0.6)
+    words = f"{heading}<p>{plea}</p>"
     controls = ['<input type="email">', f"<button>{p.label('appeal')}</button>"]
     form = "".join(f"<div>{part}</div>" if p.has("spaced form", 0.4) else part for part in controls)
-    form = p.box("form|signup", form, "form")
+    form = p.box("form|signup", form, p.rng.choice(["form", "div"]))
     words = f"<div>{words}</div>" if p.sometimes(0.4) else words
     return p.box("signup", words + form)
 
@@ -158,7 +174,8 @@ def _signatures(p: Parts) -> str:
         name = p.fixed(f"type {p.rng.randrange(2)}", lambda: p.words(1, 1).lower())
         attribute = f' class="{p.pick("type class", "abc")}"' * p.has("typed", 0.6)
         link = f'<a href="{name}.html"{attribute}>{name}</a>'
-        return f"<{tag}>{p.words(1, 3)}{p.rng.choice([': ', '() -> ', ' '])}{link}</{tag}>"
+        sign = p.rng.choice([": ", "() -> ", " ", " = ", " ⇒ "])
+        return f"<{tag}>{p.words(1, 3)}{sign}{link}</{tag}>"
 
     return "".join(signature() + p.paragraphs(0, 1) for _ in range(p.rng.randint(2, 5)))
 
@@ -166,7 +183,9 @@ def _signatures(p: Parts) -> str:
 def _question(p: Parts) -> str:
     button = '<button aria-expanded="false">{}?</button>'
     asks = p.rng.choice(["<h3>{}?</h3>", button, f"<h3>{button}</h3>", "<button>{}?</button>"])
-    return f'{asks.format(p.words(1, 7))}<div class="{p.name("panel")}">{p.sentence()}</div>'
+    name = p.rng.choice([p.name("panel"), p.name("small"), p.words(1, 1)])
+    answer = p.rng.choice([p.sentence(), f"<p>{p.words(2, 12)}.</p>"])
+    return f'{asks.format(p.words(1, 7))}<div class="{name}">{answer}</div>'
 
 
 def _blocks_of_prose(p: Parts) -> list:
@@ -200,6 +219,7 @@ def _blocks_of_prose(p: Parts) -> list:
         lambda: f"<details><summary>{words(1, 6)}</summary>{p.paragraph()}</details>",
         lambda: f"<div>{p.items(counter, 1, 4, 'div')}</div>",
         lambda: f"<div>{p.items(lambda: _question(p), 1, 3, 'div')}</div>",
+        lambda: p.items(lambda: _question(p), 1, 2, "div"),
     ]
 
 
@@ -221,6 +241,8 @@ def _scraps(p: Parts) -> list:
         lambda: f"<aside>{p.heading()}<ul>{p.items(lambda: words(1, 4), 2, 6)}</ul></aside>",
         lambda: f"<aside>{p.heading()}{_checklist(p)}</aside>",
         lambda: _checklist(p),
+        lambda: _checklist(p),
+        lambda: f'<div class="{p.name("review")}"><p>{words(3, 25)}.</p></div>',
         lambda: _caution(p, list(PHRASES)),
         lambda: _caution(p, ["appeal", "legal"]),
         lambda: f'<footer class="{p.name("note")}"><p>{words(1, 12)}</p></footer>',
@@ -229,8 +251,10 @@ def _scraps(p: Parts) -> list:
         lambda: f"<p>{words(1, 4)} {p.picture() * p.sometimes(0.3)} {p.link()}</p>",
         lambda: f"<p>{p.link()}</p>",
         lambda: f"<p>{words(1, 3)} {mention()} {words(1, 3)} <button>{words(1, 2)}</button></p>",
+        lambda: f"<p>{words(1, 3)} <button>{words(1, 2)}</button> {mention()} {words(1, 2)}</p>",
+        lambda: f"<p>{words(1, 3)} {p.picture()}</p>",
         *[lambda: _embedded_post(p)] * 3,
-        lambda: _variants(p),
+        *[lambda: _variants(p)] * 3,
         lambda: f"<div>{p.link(f'<div>{words(1, 3)}</div>{p.sentence()}')}</div>",
         lambda: p.heading() + links(),
         lambda: f"<p><b>{words(2, 4)}:</b></p>{links()}",
@@ -240,7 +264,7 @@ def _scraps(p: Parts) -> list:
 
 def _variants(p: Parts) -> str:
     """One text for each of several platforms or regions, with a link of its own."""
-    sentence, label, tag = p.sentence(), p.words(1, 2), p.rng.choice(["div", "div", "p"])
+    sentence, label, tag = p.sentence(), p.words(1, 3), p.rng.choice(["div", "div", "p"])
     names = (p.words(1, 1).lower() for _ in range(p.rng.randint(2, 3)))
     return "".join(f'<{tag} class="{name}">{sentence} {p.link(label)}</{tag}>' for name in names)
 
@@ -260,7 +284,8 @@ def _post_link(p: Parts, inner: str) -> str:
 def insert(p: Parts) -> str:
     """Anything that a text may have in it."""
     if p.sometimes(0.5):
-        html = p.rng.choice(_scraps(p))()
+        scraps = "".join(p.rng.choice(_scraps(p))() for _ in range(p.rng.choice([1, 1, 1, 2])))
+        html = scraps.replace("<p>", f'<p class="{p.words(1, 1)}">') if p.sometimes(0.3) else scraps
     else:
         html = p.rng.choice(_blocks_of_prose(p))()
         if p.sometimes(0.4):

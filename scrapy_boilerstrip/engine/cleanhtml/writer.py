@@ -83,8 +83,7 @@ class _Writer:
 
     @cached_property
     def _has_tex(self) -> bool:
-        scripts = self._page.by_tag["script"]
-        marks = (s.attrs.get("src") or (s.element.text or "")[:_SCRIPT_START] for s in scripts)
+        marks = (s.get("src") or (s.text or "")[:_SCRIPT_START] for s in self._page.scripts)
         names = " ".join(marks).lower()
         return "mathjax" in names or "katex" in names
 
@@ -173,7 +172,7 @@ class _Writer:
 
     def _image(self, node: Node) -> None:
         alt = node.attrs.get("alt", "")
-        if "emoji" in node.classes and alt:
+        if "emoji" in node.classes and not alt.isascii():  # a name such as `:party:` is no emoji
             self._run.pieces.append(escape_html(alt))
             return
         self._run.pieces.append(SOFT_SPACE)

@@ -3,7 +3,6 @@
 Cards of one form make a *deck*. The blocks that stand in the same place of each are aligned.
 """
 
-import re
 from functools import lru_cache
 from zlib import crc32
 
@@ -13,7 +12,7 @@ from .arrays import Array, groups_of, paired, repeats
 from .boxes import DOCUMENT, Boxes
 
 # What tells one card from the next, and so says nothing of their form.
-_STATE = re.compile(r"odd|even|first|last|alt|active|current|selected|sticky|featured")
+_STATES = frozenset("odd even first last alt active current selected sticky featured".split())
 _LARGEST_TEASER = 700  # in characters
 _SHORTEST_TITLE = 12
 _MOST_TITLES = 4
@@ -24,7 +23,9 @@ class Cards:
     """As in `Boxes`, attributes that start with `own_` have a value for each block."""
 
     def __init__(self, boxes: Boxes) -> None:
-        self.look = np.array([_look(box.tag, box.attrs.get("class")) for box in boxes.nodes])
+        self.look = np.array(
+            [_look(box.tag, box.attrs.get("class") or box.attrs.get("id")) for box in boxes.nodes]
+        )
         self.look[DOCUMENT] = 0
         # Siblings are twins if they look alike, or if their children do.
         inner_looks = np.bincount(boxes.parent, self.look, len(boxes.nodes)).astype(np.int64)
@@ -81,7 +82,8 @@ class Cards:
 
 
 @lru_cache(maxsize=16384)
-def _look(tag: str, classes: str | None) -> int:
-    """A number for a tag and its first class, without what differs from card to card."""
-    names = (name for name in (classes or "").split() if not _STATE.fullmatch(name))
-    return crc32(f"{tag}.{next(names, '')}".encode(errors="replace").translate(None, b"0123456789"))
+def _look(tag: str, names: str | None) -> int:
+    """A number for a tag and its first class or its id, without what differs from card to card."""
+    lasting = (name for name in (names or "").split() if name not in _STATES)
+    look = f"{tag}.{next(lasting, '')}".encode(errors="replace")
+    return crc32(look.translate(None, b"0123456789"))

@@ -16,7 +16,7 @@ from .knowledge import FEWEST_VOTERS
 KEEP = 0.42
 # Under this, a region of a learned site is not even read, so no `favor` can bring it back.
 HOPELESS = 0.15
-THRESHOLDS: dict[Favor, float] = {"recall": HOPELESS, "balanced": KEEP, "precision": 0.78}
+THRESHOLDS: dict[Favor, float] = {"recall": HOPELESS, "balanced": KEEP, "precision": 0.8}
 # From this many characters, text outside links is a sentence and not a label.
 SENTENCE = 40
 # The parts of a running text, which any page may nest in new ways.
@@ -31,38 +31,78 @@ _SMALL_SHARE = 0.1
 _DEEPEST_FLOW = 8  # lists and tables within each other
 _VOTE_WEIGHT = 0.75
 _PAGE_SLOT_WEIGHT = 0.5
+_SHARE_OF_F1 = 0.55
+_NEGLIGIBLE = 0.03  # a chance; those of a huge menu must not add up to a doubt
 _SUREST = 0.998
 
 
-def kept_by(boxes: Boxes, chances: Array, favor: Favor) -> Array:
+def kept_by(boxes: Boxes, chances: Array, favor: Favor, *, is_learned: bool) -> Array:
     """Whether each block is kept."""
-    threshold = THRESHOLDS[favor]
-    if threshold <= KEEP:
-        is_kept: Array = without_holes(boxes, chances) >= threshold
-        return is_kept
-    # A page on which nothing is sure must not be emptied: its likelier half always stays.
-    likely = chances >= KEEP
-    if likely.any():
-        lengths = boxes.own_length[likely]
-        threshold = min(threshold, _weighted_median(chances[likely], lengths))
-    return chances >= threshold
+    if favor == "recall":
+        return chances >= THRESHOLDS[favor]
+    threshold = KEEP if is_learned else _best_for_page(boxes, chances)
+    if favor == "precision":
+        return chances >= max(_strictest(boxes, chances), threshold)
+    # A higher threshold only trims the ends of the text, and never cuts into it.
+    is_inside = is_between(chances >= threshold) & (without_holes(boxes, chances) >= KEEP)
+    is_kept: Array = is_inside | (chances >= threshold)
+    return is_kept
+
+
+def is_between(is_marked: Array) -> Array:
+    """For each block, whether a marked one is at or before it, and another after it."""
+    count = is_marked.cumsum()
+    found: Array = (count > 0) & (count < is_marked.sum())
+    return found
+
+
+def _best_for_page(boxes: Boxes, chances: Array) -> float:
+    """F1 is highest at a threshold of about half of it. So the less sure a page, the more stays."""
+    content = boxes.own_length * chances * (chances > _NEGLIGIBLE)
+    is_likely = chances >= KEEP
+    both = boxes.own_length[is_likely].sum() + content.sum()
+    expected_f1 = 2 * content[is_likely].sum() / max(both, 1)
+    return max(_SHARE_OF_F1 * float(expected_f1), HOPELESS)
+
+
+def _strictest(boxes: Boxes, chances: Array) -> float:
+    """A page on which nothing is sure must not be emptied: its likelier half always stays."""
+    is_likely = chances >= KEEP
+    if not is_likely.any():
+        return THRESHOLDS["precision"]
+    median = _weighted_median(chances[is_likely], boxes.own_length[is_likely])
+    return min(THRESHOLDS["precision"], median)
 
 
 def blended(evidence: Evidence, answers: Array) -> Array:
     """The model's answers, drawn toward those for the same slot on this page and in the sample."""
-    page = evidence.page
     scores = smoothed(evidence, answers)
     if not evidence.site.slots:
         return as_chance(scores)
-    records = evidence.records[page.blocks]
-    is_sentence = page.own_length - page.own_links >= SENTENCE
-    vote, has_vote = votes_for(records, page.own_is_link)
-    # A new sentence where the sample had fixed text is not what the sample voted on.
-    has_vote &= ~(evidence.site.is_fixed(records) & is_sentence & ~evidence.own_recurs)
+    page = evidence.page
+    vote, has_vote = votes_for(evidence.records[page.blocks], page.own_is_link)
+    has_vote &= ~_is_surprise(evidence)
     chances = as_chance(scores + has_vote * _VOTE_WEIGHT * (_score(vote) - scores))
     # Manuals repeat their cautions, and products their descriptions. Only a snippet removes those.
-    is_repeated = has_vote & is_sentence & evidence.own_recurs & (vote >= KEEP)
-    return np.where(is_repeated, np.maximum(chances, vote), chances)
+    is_spared = has_vote & (vote >= KEEP) & _is_recurring_sentence(evidence)
+    return np.where(is_spared, np.maximum(chances, vote), chances)
+
+
+def _is_surprise(evidence: Evidence) -> Array:
+    """A new sentence where the sample had fixed text is not what the sample voted on."""
+    is_fixed = evidence.site.is_fixed(evidence.records[evidence.page.blocks])
+    found: Array = is_fixed & _is_sentence(evidence.page) & ~evidence.own_recurs
+    return found
+
+
+def _is_recurring_sentence(evidence: Evidence) -> Array:
+    found: Array = _is_sentence(evidence.page) & evidence.own_recurs
+    return found
+
+
+def _is_sentence(boxes: Boxes) -> Array:
+    found: Array = boxes.own_length - boxes.own_links >= SENTENCE
+    return found
 
 
 def votes_for(records: Array, is_link: Array) -> tuple[Array, Array]:

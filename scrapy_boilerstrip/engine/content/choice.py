@@ -11,6 +11,7 @@ from ..page.source import Source
 from .arrays import Array
 from .chances import THRESHOLDS, is_implausible, kept_by
 from .directed import Directed, by_scorer, by_selector
+from .doubt import doubt_about
 from .judging import FALLBACK, Judgement, judge_by_model, judge_known_page
 from .kept import with_kept
 from .knowledge import SiteKnowledge, knowledge_of
@@ -30,6 +31,7 @@ class Choice:
     fits: bool  # whether the page is of a kind that the removals were learned from
     judgement: Judgement | None = None  # None where the user directed the choice
     is_kept: Array | None = None  # for each block of the judgement
+    doubt: float = 0.0  # the share of the content that may have been dropped
     protected: Sequence[Node] = ()  # the matches of `css_selectors_to_keep`
     notices: list[Notice] = field(default_factory=list)
 
@@ -41,14 +43,6 @@ class Choice:
                 return [block for block in blocks if not block.dropped]
         live = (box for root in self.roots if root.is_box for box in page.live_boxes(root))
         return [box for box in live if box.own_size]
-
-    @property
-    def doubt(self) -> float:
-        """The share of the content that was dropped, if the blocks' chances are right."""
-        if self.judgement is None or self.is_kept is None:
-            return 0.0
-        content = self.judgement.chances * self.judgement.measures.own_length
-        return float(content[~self.is_kept].sum() / (content.sum() + 1))
 
     @property
     def fell_back(self) -> bool:
@@ -90,7 +84,7 @@ def _judge(
 def _settle(judgement: Judgement, site: SiteKnowledge, options: ConvertOptions) -> Choice:
     """From the blocks' chances to the regions, fields and pictures that are kept."""
     measures, verdict = judgement.measures, judgement.verdict
-    is_kept = kept_by(measures, judgement.chances, options.favor)
+    is_kept = kept_by(measures, judgement.chances, options.favor, is_learned=site.has_evidence)
     is_kept &= within_content_selector(site, measures, judgement.chances)
     is_kept |= withdrawn_blocks(site, measures)
 
@@ -110,7 +104,8 @@ def _settle(judgement: Judgement, site: SiteKnowledge, options: ConvertOptions) 
     drop_repeated_fields(measures, is_kept, threshold)
     mark_headline(measures, is_kept)
     roots = with_pictures(content_roots(measures, is_kept), pictures, threshold)
-    return Choice(roots, verdict, judgement.fits, judgement, is_kept)
+    doubt = doubt_about(judgement, site, is_kept)
+    return Choice(roots, verdict, judgement.fits, judgement, is_kept, doubt)
 
 
 def _notices(choice: Choice, opened: Opened, options: ConvertOptions) -> list[Notice]:

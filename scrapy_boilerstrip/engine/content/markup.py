@@ -7,7 +7,7 @@ from ..page import HEADINGS, Node, Page
 from .arrays import Columns, one_of, unpacked
 from .boxes import Boxes
 from .phrases import Phrases
-from .vocabulary import ELEMENTS, NAMES, PAGE_KINDS, TAGS, TARGETS, name_bits
+from .vocabulary import ADDRESS_KINDS, ELEMENTS, NAMES, PAGE_KINDS, TAGS, TARGETS, name_bits
 
 _TAG_NUMBERS = {tag: number for number, tags in enumerate(TAGS.values()) for tag in tags.split()}
 _NAMING_ATTRIBUTES = ("role", "itemprop", "data-testid")
@@ -16,6 +16,8 @@ _JSON_LD_TYPE = re.compile(r'"@type"\s*:\s*"(?!Search)(\w+)')
 _MOST_TYPES = 9  # later ones are of small parts of the page
 _TARGETS = Phrases(TARGETS)
 _PAGE_KINDS = Phrases(PAGE_KINDS)
+_ADDRESS_KINDS = Phrases(ADDRESS_KINDS)
+_ORIGIN = re.compile(r"^(?:https?:)?//[^/]*")
 
 
 class Markup:
@@ -32,6 +34,7 @@ class Markup:
         self.links = Columns(TARGETS, boxes.counts(links, targets_of(links).table))
         self.elements = _element_counts(boxes)
         self.page_kinds = _PAGE_KINDS.occurrences([_self_description(page)])
+        self.address_kinds = _ADDRESS_KINDS.occurrences([_own_path(page)])
 
 
 def targets_of(links: list[Node]) -> Columns:
@@ -94,3 +97,9 @@ def _self_description(page: Page) -> str:
     for script in page.json_ld_scripts:
         marks += _JSON_LD_TYPE.findall(script)[:_MOST_TYPES]
     return " ".join(marks).lower()
+
+
+def _own_path(page: Page) -> str:
+    """As the page states it, since `learn` is often given no URLs."""
+    address = page.meta.get("og:url") or page.canonical_link
+    return f"^{_ORIGIN.sub('', address[:_LONGEST_TARGET]) or '/'}$".lower() if address else ""

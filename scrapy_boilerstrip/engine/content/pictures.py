@@ -51,15 +51,13 @@ class Pictures:
 
     def _find(self) -> list[Wrapping]:
         page = self.page
-        row_of = dict(zip(page.nodes, page.rows.tolist(), strict=True))
-        known: dict[Node, Wrapping | None] = {
-            page.nodes[row]: Wrapping(row, 0, 0, None, row, None)
-            for row in (DOCUMENT, *self.kept.nonzero()[0].tolist())
-        }
+        row_of = dict(zip(page.nodes, range(len(page.nodes)), strict=True))
+        holders = {page.nodes[DOCUMENT], *page.nodes_where(self.kept)}
+        known: dict[Node, Wrapping | None] = {}
         wrappings = []
         for picture in page.page.by_tag["img"]:
             check_deadline()
-            wrapping = _wrapping_of(picture, known, row_of)
+            wrapping = _wrapping_of(picture, holders, row_of, known)
             if wrapping and (file := file_of(picture)):
                 self.nodes.append(picture)
                 self.files.append(file)
@@ -88,14 +86,16 @@ def picture_keys(page: Page) -> Array:
 
 
 def _wrapping_of(
-    picture: Node, known: dict[Node, Wrapping | None], row_of: dict[Node, int]
+    picture: Node, holders: set[Node], row_of: dict[Node, int], known: dict[Node, Wrapping | None]
 ) -> Wrapping | None:
     """None if it is hidden or removed. Notes the answer for each ancestor in `known`."""
     path, node = [], picture
-    while node not in known:
+    while node not in known and node not in holders:
         path.append(node)
-        assert node.parent is not None  # the document is always known
+        assert node.parent is not None  # the document is a holder
         node = node.parent
+    if node not in known:
+        known[node] = Wrapping(row_of[node], 0, 0, None, row_of[node], None)
     wrapping = known[node]
     for node in reversed(path):
         if wrapping is not None and node.dropped is None:

@@ -69,10 +69,13 @@ PHRASES = {
     "comprar|корзин|купить|кошик|购物车|カート|장바구니|לסל|السلة",
     "sorting": "sort by|per page|showing|filter|sortier|trier par|ordenar|mostrando|"
     "сортиров|показать|фильтр|排序",
-    "related": "related|also like|may also|might also|more from|read also|read next|recent|"
-    "popular|latest|recommended|similar|best sell|relacionad|también|similaires|aussi|ähnlich|"
-    "zum thema|lesen sie|interessieren|weitere |benzer|correlati|gerelateerd|zobacz|podobne|"
-    "liên quan|похожие|также|по теме|相关|相關|推荐|関連",
+    "related": "related|also like|may also|might also|may like|might like|more from|read also|"
+    "also read|read next|recent|popular|latest|recommended|similar|best sell|also bought|"
+    "relacionad|también|também|interesar|gustar|gostar|recomend|similaires|aussi|aimer|associés|"
+    "ähnlich|zum thema|lesen sie|auch lesen|lies auch|interessieren|gefallen|weitere |mehr zu|"
+    "benzer|ilgili|correlati|anche|gerelateerd|lees ook|zobacz|podobne|polecane|także|"
+    "související|liên quan|terkait|baca juga|похожие|также|по теме|понрав|рекоменд|покупают|схожі|"
+    "相关|相關|推荐|推薦|喜欢|関連|おすすめ|관련|추천|ذات صلة|مشابه|مرتبط|קשורים|נוספים",
     "more": "read more|continue reading|learn more|view all|view details|leer más|leyendo|"
     "ver más|leia mais|lire la suite|la lecture|savoir plus|weiterlesen|mehr erfahren|leggi|"
     "lees meer|czytaj|devam|xem t|подробнее|далее|читать|更多|続き",
@@ -83,7 +86,9 @@ PHRASES = {
     "schlagw|kategori|publié|publicado|опубликов",
     "member": "joined|posts:|messages|location:|member|registered|offline|online|beiträge|"
     "registriert|inscri|mensajes|сообщени|зарегистр",
-    "credit": "photo:|photo by|image:|credit|getty|foto:|bild:|quelle:|dpa|фото",
+    "credit": "photo:|photo by|photograph:|image:|credit|courtesy|foto:|fotos:|bild:|quelle:|"
+    "imagen:|photo :|fot.|фото|getty|shutterstock|istock|unsplash|pixabay|imago|dpa|reuters|afp|"
+    "ap photo",
     "pager": "previous|← | →|next|older|newer|anterior|siguiente|précédent|suivant|vorherig|"
     "nächste|上一|下一",
 }
@@ -118,6 +123,14 @@ PAGE_KINDS = {
     "listing": "archive|category|collection|itemlist|search",
     "thread": "forum|topic|thread|qapage|discussion",
     "home": "home|front",
+}
+# Parts of the page's own path, marked as a link's target is.
+ADDRESS_KINDS = {
+    "article": "/201|/202|/blog/|/news/|/article|/post/",
+    "product": "/product/|/products/|/produto/|/producto/|/produit/|/produkt/|/item|/p/",
+    "listing": "categor|/collections/|/tag|/page/|/author/|/search",
+    "thread": "topic|thread|/t/|/discussion|/question",
+    "home": "^/$",
 }
 TAGS = {
     "p": "p",

@@ -3,8 +3,10 @@
 import re
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
-from itertools import accumulate, islice
+from itertools import accumulate, filterfalse, islice
 from typing import TypeAlias
+
+from lxml import etree
 
 from ..page import BLOCK_TAGS, HEADINGS, Node, Page, Verdict, element_text
 from ..page.tree import siblings
@@ -41,6 +43,7 @@ _MOST_HIDDEN = 0.6
 _NEARLY_ALL = 0.9
 _OPENER_ELEMENTS = 8  # the most that a title to click on has
 _OPENER_BLOCKS = 3
+_OPENER_WITHIN = 2  # siblings
 _SHOW_MORE = re.compile(r"\W*(?:(?:read |see |view )?more|show|spoiler|reveal)\b", re.IGNORECASE)
 _FEWEST_PAGED = 5  # items of a list
 # The few class attributes that may say how an element is shown, each with the nodes that have it.
@@ -124,6 +127,11 @@ def _precedes_opener(node: Node) -> bool:
     return False
 
 
+def _is_spacer(element: etree._Element) -> bool:
+    is_empty = not len(element) and not (element.text or "").strip()
+    return is_empty and element.tag in ("div", "br") and _OPENERS.isdisjoint(element.attrib)
+
+
 class _Judge:
     """Tells which hidden elements are content all the same."""
 
@@ -181,7 +189,8 @@ class _Judge:
 
     def _follows_opener(self, node: Node) -> bool:
         """Whether the element before it is a question, or a title to click on."""
-        before = next(siblings(node.element, preceding=True), None)
+        nearest = islice(siblings(node.element, preceding=True), _OPENER_WITHIN)
+        before = next(filterfalse(_is_spacer, nearest), None)
         if before is None or before.tag in ("script", "style"):
             return False
         parts = list(islice(before.iter("*"), _OPENER_ELEMENTS + 1))

@@ -33,8 +33,9 @@ _KINDS = {
 EarlyVerdict: TypeAlias = Callable[[Node, Node], Verdict | None]
 # Gives the tag that an element acts as, from the block around it and whether that has text yet.
 ShownTag: TypeAlias = Callable[[Node, Node, bool], str]
-# Asked of a list or a `nav`: whether to take it as one block of links, without nodes inside.
+# Asked of each of `_FOLDING`: whether to take it as one block of links, without nodes inside.
 Folds: TypeAlias = Callable[[Node], bool]
+_FOLDING = frozenset({"ul", "nav", "table", "header", "footer"})
 # Elements with one of these are few, and are the only ones that `display` has to look at.
 _NOTABLE = frozenset(
     "style hidden role aria-hidden aria-label aria-controls summary label heading header videoid "
@@ -123,7 +124,7 @@ def build(
                     if may_be_too_deep and len(stack) > max_depth:
                         raise too_deep(max_depth)
                     node = child
-                    if folds and kind == _BLOCK and tag in ("ul", "nav") and folds(child):
+                    if folds and kind == _BLOCK and tag in _FOLDING and folds(child):
                         kind, link = _OPAQUE_BLOCK, child
                         folded.append(child)
                     if kind < _UNSEEN:

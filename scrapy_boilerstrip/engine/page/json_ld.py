@@ -5,19 +5,10 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from lxml import etree
-
-from .source import document_roots
-
 _WRAPPING = re.compile(r"\A\s*(?://\s*|/\*\s*)?(?:<!\[CDATA\[|<!--)(?:\s*\*/)?")
 _DECODER = json.JSONDecoder(strict=False, parse_constant=lambda _: None)
 # Deeper objects could not be copied or sent to another process.
 _DEEPEST = 40
-
-
-def json_ld_scripts(root: etree._Element) -> list[str]:
-    scripts = (script for top in document_roots(root) for script in top.iter("script"))
-    return [s.text or "" for s in scripts if "ld+json" in s.get("type", "").lower()]
 
 
 def parse_json_ld(scripts: Iterable[str]) -> list[dict[str, Any]]:

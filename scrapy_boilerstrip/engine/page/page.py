@@ -10,7 +10,7 @@ from lxml import etree
 
 from .building import Built, is_navigation, set_text
 from .css import SimpleSelector, class_names, select_elements
-from .json_ld import json_ld_scripts, parse_json_ld
+from .json_ld import parse_json_ld
 from .source import Source, document_roots
 from .tree import BLOCK_TAGS, Node, Verdict, element_text, one_line
 from .urls import Resolver
@@ -83,8 +83,13 @@ class Page:
             self._outdated.add(block or self.document)
 
     @cached_property
+    def scripts(self) -> list[etree._Element]:
+        """Those too that have no node, as they lie in a region that was not read."""
+        return [script for top in document_roots(self.source.root) for script in top.iter("script")]
+
+    @cached_property
     def json_ld_scripts(self) -> list[str]:
-        return json_ld_scripts(self.source.root)
+        return [s.text or "" for s in self.scripts if "ld+json" in s.get("type", "").lower()]
 
     @cached_property
     def json_ld(self) -> list[dict[str, Any]]:
@@ -131,11 +136,15 @@ class Page:
                 found[" ".join(tokens)] = url
         return found
 
-    def canonical_url(self) -> str | None:
+    @cached_property
+    def canonical_link(self) -> str:
         for node in self.by_tag["link"]:
             if "canonical" in node.attrs.get("rel", "").lower().split() and node.attrs.get("href"):
-                return self.resolver.resolve(node.attrs["href"])
-        return None
+                return node.attrs["href"]
+        return ""
+
+    def canonical_url(self) -> str | None:
+        return self.resolver.resolve(self.canonical_link) if self.canonical_link else None
 
     def elements(self, selector: str) -> list[etree._Element]:
         roots = document_roots(self.source.root)

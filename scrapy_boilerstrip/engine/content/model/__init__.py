@@ -20,10 +20,13 @@ from .pools import pools_of
 WEIGHTS = files(__package__) / "weights.npz"
 CLASSES = ("boilerplate", "content", "comment")
 FEATURES = {"block": BLOCK_FEATURES, "picture": PICTURE_FEATURES, "field": FIELD_FEATURES}
+# Of the network for blocks. A sample gets all, as its verdicts hold for the whole site.
+_QUICK_MEMBERS = 3
 
 
 def networks_in(weights: Mapping[str, Array]) -> dict[str, Network]:
-    return {name: Network(weights, name) for name in FEATURES}
+    whole = {name: Network(weights, name) for name in FEATURES}
+    return whole | {"quick block": Network(weights, "block", _QUICK_MEMBERS)}
 
 
 @cache
@@ -32,14 +35,15 @@ def shipped_networks() -> dict[str, Network]:
         return networks_in(np.load(file, allow_pickle=False))
 
 
-def judge_blocks(evidence: Evidence) -> Columns:
+def judge_blocks(evidence: Evidence, *, is_sample: bool = False) -> Columns:
     """For each block, the probability of each of the `CLASSES`."""
     count = len(evidence.page.blocks)
     if not count:
         return Columns(CLASSES, np.zeros((0, len(CLASSES))))
     outline = Outline(evidence)
     matrix = BLOCK_FEATURES.matrix(outline, count)
-    return Columns(CLASSES, shipped_networks()["block"].probabilities(matrix, pools_of(outline)))
+    network = shipped_networks()["block" if is_sample else "quick block"]
+    return Columns(CLASSES, network.probabilities(matrix, pools_of(outline)))
 
 
 def judge_pictures(pictures: Pictures) -> Array:

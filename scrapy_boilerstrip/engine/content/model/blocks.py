@@ -11,7 +11,7 @@ from numpy import log1p, sqrt
 from ....base.profile import TRAITS
 from ..arrays import Array, is_repeat, repeats, signed_log
 from ..boxes import DOCUMENT
-from ..vocabulary import ELEMENTS, ENDINGS, NAMES, PAGE_KINDS, PHRASES
+from ..vocabulary import ADDRESS_KINDS, ELEMENTS, ENDINGS, NAMES, PAGE_KINDS, PHRASES
 from .feature import Feature, Features
 from .outline import AMOUNTS, ANCHORS, SURROUNDINGS, Outline
 
@@ -81,6 +81,10 @@ _TEXT: list[_F] = [
        lambda o: o.page.own_links / o.page.own_length),
     _F("ends with", "The kind of its last character",
        lambda o: o.wording.ending.table, ENDINGS),
+    _F("label", "It opens with a few words and a colon",
+       lambda o: o.wording.has_label),
+    _F("labelled link", "It opens so, and the rest is mostly a link",
+       lambda o: o.wording.has_label & (2 * o.page.own_links > o.page.own_length)),
     _F("phrase", "It is short, and has a stock phrase",
        lambda o: o.wording.phrases.of(PHRASES), PHRASES),
     _F("price", "It is short, and has a price",
@@ -89,6 +93,8 @@ _TEXT: list[_F] = [
        lambda o: o.wording.share_in_title),
     _F("of title", "The share of the title's words that it has",
        lambda o: o.wording.share_of_title),
+    _F("in description", "The page's description quotes its start",
+       lambda o: o.wording.in_description),
     _F("copies", "How often the page has its text",
        lambda o: log1p(repeats(o.wording.exact))),
     _F("near copies", "How often the page has its text, but for digits",
@@ -215,6 +221,8 @@ _PLACE: list[_F] = [
        lambda o: o.page.size[o.own_shared_box] / o.page.size[DOCUMENT], ANCHORS),
     _F("links shared with", "The share of links in the shared box",
        lambda o: o.page.link_share[o.own_shared_box], ANCHORS),
+    _F("since described", "Its distance from the first block that the description quotes",
+       lambda o: signed_log(o.order - o.own_is_described.argmax()) * o.own_is_described.any()),
     _F("under headline", "No heading stands between the headline and it",
        lambda o: o.own_heading == o.headline),
     _F("blocks since heading", "Its distance from the heading above it",
@@ -245,6 +253,10 @@ _PAGE: list[_F] = [
        lambda o: log1p(o.markup.links["page"][DOCUMENT])),
     _F("page says it is", "Words in the body's class, the Open Graph type or JSON-LD",
        lambda o: o.markup.page_kinds.table, PAGE_KINDS),
+    _F("address says it is", "Words in the path of its canonical URL",
+       lambda o: o.markup.address_kinds.table, ADDRESS_KINDS),
+    _F("page is described", "The page's description quotes a new block outside teasers",
+       lambda o: o.own_is_described.any()),
 ]
 # fmt: on
 BLOCK_FEATURES = Features[Outline](

@@ -19,6 +19,8 @@ _NAMES = "action share related reply comment author byline tags title price page
 _PHRASES = ("control", "cart", "more", "comments", "appeal")
 _SEARCH = Phrases({group: PHRASES[group] for group in _PHRASES})
 _TARGETS = ("fragment", "script", "social", "index", "account", "person", "comment", "file")
+_START = 4  # characters, by which a control is found in its block's text
+_LEADING_SIGNS = tuple(":=<>([,&→⇒")
 
 
 def _share_of_targets(f: Fields) -> Array:
@@ -51,11 +53,16 @@ def _place_in_card(f: Fields) -> Array:
     return place
 
 
-def _has_text_before(f: Fields) -> list[bool]:
+def _text_before(f: Fields) -> list[str]:
     blocks = (f.page.block_nodes[number] for number in f.block.tolist())
     return [
-        not block.text.startswith(text[:4]) for block, text in zip(blocks, f.texts, strict=True)
+        block.text.partition(text[:_START])[0].rstrip()
+        for block, text in zip(blocks, f.texts, strict=True)
     ]
+
+
+def _what_precedes(f: Fields) -> list[tuple[bool, bool]]:
+    return [(bool(text), text.endswith(_LEADING_SIGNS)) for text in _text_before(f)]
 
 
 # fmt: off
@@ -89,7 +96,8 @@ FIELD_FEATURES = Features({
     "Its block": [
         _F("share of block", "Its share of its block's text",
           lambda f: np.minimum(np.array(list(map(len, f.texts))) / f.page.own_length[f.block], 1)),
-        _F("follows text", "Its block begins with other text", _has_text_before),
+        _F("follows", "Its block has text before it, or a sign that leads to it",
+          _what_precedes, ("text", "sign")),
         _F("in heading", "Its block is a heading",
           lambda f: [f.page.block_nodes[number].tag in HEADINGS for number in f.block]),
         _F("in cell", "Its block is a cell, a term or a definition",

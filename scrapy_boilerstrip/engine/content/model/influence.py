@@ -20,7 +20,7 @@ class Influence:
     """A feature's push is how far the answer falls when the feature is set to its usual value."""
 
     def __init__(self, evidence: Evidence) -> None:
-        outline, self._network = Outline(evidence), shipped_networks()["block"]
+        outline, self._network = Outline(evidence), shipped_networks()["quick block"]
         self._pools, self._lengths = pools_of(outline), evidence.page.own_length
         matrix = BLOCK_FEATURES.matrix(outline, len(self._lengths))
         self._excess = matrix - self._network.mean

@@ -20,9 +20,9 @@ _BATCH = 1000  # blocks that are pooled at once, so that a huge page needs no hu
 
 
 class Layer:
-    def __init__(self, weights: Mapping[str, Array], name: str) -> None:
-        self._matrix = weights[f"{name}.matrix"].astype(np.float32)
-        self._bias = weights[f"{name}.bias"].astype(np.float32)[:, None]
+    def __init__(self, weights: Mapping[str, Array], name: str, members: int | None) -> None:
+        self._matrix = weights[f"{name}.matrix"][:members].astype(np.float32)
+        self._bias = weights[f"{name}.bias"][:members].astype(np.float32)[:, None]
         self._members, inputs, self._units = self._matrix.shape
         self._rows = _MOST_MULTIPLICATIONS // (inputs * self._units)
 
@@ -37,14 +37,15 @@ class Layer:
 
 
 class Network:
-    def __init__(self, weights: Mapping[str, Array], name: str) -> None:
+    def __init__(self, weights: Mapping[str, Array], name: str, members: int | None = None) -> None:
+        """Only so many of its `members` are asked, if a number is given."""
         self.mean = weights[f"{name}.mean"]
         self._scale = 1 / weights[f"{name}.spread"]
-        self._first = Layer(weights, f"{name}.first")
-        self._second = Layer(weights, f"{name}.second")
-        self._last = Layer(weights, f"{name}.last")
+        self._first = Layer(weights, f"{name}.first", members)
+        self._second = Layer(weights, f"{name}.second", members)
+        self._last = Layer(weights, f"{name}.last", members)
         has_pools = f"{name}.shared.matrix" in weights
-        self._shared = Layer(weights, f"{name}.shared") if has_pools else None
+        self._shared = Layer(weights, f"{name}.shared", members) if has_pools else None
 
     def probabilities(self, matrix: Array, pools: Pools | None = None) -> Array:
         """This overwrites the matrix, which on a huge page is too large to copy."""

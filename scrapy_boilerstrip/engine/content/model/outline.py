@@ -52,6 +52,7 @@ class Outline:
         self.own_text = self.evidence.own_prose * ~in_teaser
         self.own_teasers = page.own_length * in_teaser
         self.own_offers = self.wording.has_price & ~in_teaser
+        self.own_is_described = self.wording.in_description & (self.own_text > 0)
         recurring = page.own_length - new
         amounts = (self.own_text, new, recurring, page.own_links, self.own_teasers, self.own_offers)
         # These have one more row, for the page's end.
