@@ -21,7 +21,7 @@ _MARGINAL = 0.65
 _UNWANTED_CAPTION = 0.45  # the single pages' labels count most captions as boilerplate
 _KINDS_WITH_BYLINES = ("news", "blog", "docs", "wiki", "company", "marketing", "gov")
 _KINDS_WITH_REVIEWS = ("shop", "product")  # these are readers' comments too
-_SHORT = 40  # in characters; a product's rating is shorter
+_LONGEST_RATING = 40  # in characters; a product's rating is no review
 _COMMENT_CLASSES = "comment-list commentlist comment-body comment-content comments-list comment"
 _SMALL_BOX, _LONGEST_LABEL, _LONGEST_CREDIT = 500, 60, 50  # in characters
 _FEW_WORDS = 5
@@ -68,7 +68,8 @@ def labelled(page: corpus.Page, kind: str) -> Labelled | None:
     in_comments = measures.blocks_in(node for node in parsed.nodes if node.element in comments)
     if kind in _KINDS_WITH_REVIEWS:
         names = measures.markup.names.of(("review", "comment")).any(axis=1)
-        in_comments |= measures.inherited(names)[measures.blocks] & (measures.own_length > _SHORT)
+        is_named = measures.inherited(names)[measures.blocks]
+        in_comments |= is_named & (measures.own_length > _LONGEST_RATING)
     in_comments &= ~measures.blocks_in(parsed.by_tag["form"]) & (kind != "forum")
     if page.passages:
         found = _by_passages(measures, page.passages)

@@ -1,4 +1,4 @@
-"""Long menus are read as one block each. They hold about half of a page's elements.
+"""Long menus, headers and footers are read as one block each, as they have many elements.
 
 The model still judges such a block. Only a menu that it keeps gets nodes for its entries.
 """
