@@ -2,8 +2,10 @@
 
 from dataclasses import replace
 
+import parsel
+
 from benchmarks.quality import corpus
-from benchmarks.quality.metric import Score, score
+from benchmarks.quality.metric import Score, rendered_words, score, text_runs, words
 from benchmarks.quality.tools import SAMPLE
 from scrapy_boilerstrip import ConvertOptions, convert, learn
 from scrapy_boilerstrip.engine.content.knowledge import knowledge_of
@@ -11,6 +13,7 @@ from scrapy_boilerstrip.engine.conversion import convert_page
 from scrapy_boilerstrip.output.report.drawing import Drawing
 
 _MOST_SELECTORS = 3  # that a person would copy
+_MOST_TRIED = 12
 _LEAST_GAIN = 0.005  # of F1
 
 
@@ -27,7 +30,7 @@ def before_and_after(pages: list[corpus.Page]) -> list[tuple[Score, Score]]:
 
 def _mended(page: corpus.Page, options: ConvertOptions) -> ConvertOptions:
     """The labels stand in for a person, who takes the selectors that help this page the most."""
-    offers = _offers(page, options)
+    offers = _likeliest_offers(page, options)
     reached = _score(page, options)
     gains = {offer: _score(page, _with(options, *offer)).f1 - reached.f1 for offer in offers}
     helpful = sorted((o for o in offers if gains[o] >= _LEAST_GAIN), key=lambda o: -gains[o])
@@ -39,6 +42,23 @@ def _mended(page: corpus.Page, options: ConvertOptions) -> ConvertOptions:
         if reached.clean or taken == _MOST_SELECTORS:
             break
     return options
+
+
+def _likeliest_offers(page: corpus.Page, options: ConvertOptions) -> list[tuple[str, bool]]:
+    """Those whose text is mostly on the wrong side. To try all would take hours."""
+    wanted, optional, _ = page.labelled_words
+    found = rendered_words(convert(page.html, options, url=page.url).content)
+    noise, lost = found - wanted - optional, wanted - found
+    document = parsel.Selector(text=page.html, type="html")
+
+    def promise(offer: tuple[str, bool]) -> float:
+        selector, is_kept = offer
+        runs = (run for match in document.css(selector) for _, run in text_runs(match.root, {}))
+        own = words("".join(runs))
+        wrong = (own & (noise if is_kept else lost)).total()
+        return wrong * wrong / max(own.total(), 1)
+
+    return sorted(_offers(page, options), key=promise, reverse=True)[:_MOST_TRIED]
 
 
 def _offers(page: corpus.Page, options: ConvertOptions) -> list[tuple[str, bool]]:
