@@ -18,12 +18,17 @@ def _teasers(number, count):
     return page(number, sections=2).replace("</section>", f"</section><div>{cards}</div>", 1)
 
 
+def _repeated_links(count):
+    return "<p>" + "".join(f'and so on to <a href="/{n}">{n}</a> | ' * 2 for n in range(count))
+
+
 SHAPES = {
     "page, in sections": (400, lambda n: page(0, sections=n)),
     "table, in rows": (20_000, lambda n: "<table>" + "<tr><td>a <b>b</b><td>c<td>1.5" * n),
     "list, in items": (50_000, lambda n: "<ol>" + "<li>an <i>item</i> of the list" * n),
     "nesting, in levels": (1_500, lambda n: "<div>a few words " * n),
     "icons, in a row": (20_000, lambda n: "<p>Rating" + "<svg></svg>" * n),
+    "links, in a row": (8000, _repeated_links),
     "tables, nested": (400, lambda n: "<table><tr><td>a few words<td>" * n),
     "title, in parts": (40_000, lambda n: f"<title>{' | '.join(map(str, range(n)))}</title><p>a"),
     "learn, in teasers": (3000, lambda n: [_teasers(k, n) for k in range(3)]),

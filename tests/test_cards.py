@@ -1,5 +1,7 @@
 """Cards, their repeated fields, and pictures."""
 
+import re
+
 import pytest
 
 from scrapy_boilerstrip import ConvertOptions, convert, learn
@@ -45,6 +47,68 @@ def test_a_category_keeps_its_products_without_their_buttons(converted, price):
     assert all(f"{name} of Jib" in result.text for name in NAMES[:8])
     assert (result.text.count("£"), result.content.count("![")) == (8, 8)
     assert "cart" not in result.text
+
+
+def test_linked_prices_and_facts_stay_though_they_repeat(converted):
+    def moorings(n):
+        cards = "".join(
+            f'<div class="berth"><h3><a href="/b/{n}{k}">{name} berth at {NAMES[n]} quay</a></h3>'
+            f'<p class="cost"><a href="/b/{n}{k}">€{40 + 5 * (k % 2)} a night</a></p>'
+            f'<p>{prose(f"{n}{k}", 10)}</p><p><a href="/find?m={k % 2}">{8 + k % 2} metres</a></p>'
+            f'<p><a href="tel:5550142">555 0142</a> <a class="btn" href="#">Add to trip</a></p>'
+            "</div>"
+            for k, name in enumerate(NAMES[:6])
+        )
+        return framed(f"Quay {n}", f"<h1>Quay {n}</h1><div>{cards}</div>")
+
+    text = converted(moorings).text
+    assert [text.count(part) for part in ("€", "metres", "555 0142", "trip")] == [6, 6, 6, 0]
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "When the tank is full, press <button>Share</button>.",
+        'The charts are kept by <a class="action-link" href="/x">the harbour office</a>.',
+        'Choose <strong><a class="button" href="#">Add to cart</a></strong> and then a size.',
+        "Press <button>Share</button> <em>before</em> you cast off.",
+        "Press <button>Next</button> 3 times to reach the tides.",
+        "装满后，请点击<button>分享</button>。",
+    ],
+)
+@pytest.mark.parametrize("favor", ["balanced", "precision"])
+def test_a_control_in_a_sentence_stays(sentence, favor):
+    page = within_prose(f"<p>{prose('s', 12)} {sentence}</p>" * 2)
+    text = convert(page, ConvertOptions(favor=favor)).text
+    assert text.replace(" ", "").count(re.sub("<.*?>| ", "", sentence)) == 2
+
+
+def test_a_table_with_plain_cells_is_no_menu_whatever_its_name():
+    rows = "".join(f'<tr><td><a href="/{n}">{n} pie</a></td><td>$8.50</td></tr>' for n in NAMES)
+    page = within_prose(f'<div class="menu"><table><tr><th>Dish<th>Price</tr>{rows}</table></div>')
+    assert convert(page).text.count("$8.50") == len(NAMES)
+
+
+@pytest.mark.parametrize("tag", ["main", "div"])
+def test_the_summary_in_a_header_stays_beside_its_links(tag):
+    links = " ".join(f'<a href="/tag/{name}">{name}</a>' for name in NAMES[:5])
+    header = f"<header><p>{prose('lead', 18)}</p><p>{links}</p></header>"
+    page = framed(
+        "Mending a sail", f"<{tag}><h1>Mending a sail</h1>{header}{paragraphs(1)}</{tag}>"
+    )
+    assert "Markleadx" in convert(page).text
+
+
+def test_notes_in_a_footer_are_footnotes(converted):
+    def noted(n):
+        marks = "".join(f'<sup id="r{k}"><a href="#f{k}">{k}</a></sup> so' for k in range(1, 6))
+        notes = "".join(
+            f'<li id="f{k}">{prose(f"{n}f{k}", 6)} <a href="#r{k}">↩</a></li>' for k in range(1, 6)
+        )
+        text = f"<h1>Log {n}</h1>{paragraphs(n)}<p>{prose(n)}{marks}</p>"
+        return framed(f"Log {n}", f'{text}<footer class="footnotes"><ol>{notes}</ol></footer>')
+
+    assert "[^5]: Mark9f5x" in converted(noted).content
 
 
 def test_a_product_has_its_picture_and_not_its_neighbours(converted):
@@ -109,10 +173,11 @@ def test_a_header_with_the_headline_stays_beside_its_links():
 
 def test_an_emoji_is_text_unless_it_has_only_a_name():
     emoji = '<img class="emoji" alt="⛵" src="1.png"> <img class="emoji" alt=":ketch:" src="2.png">'
+    emoji += ' <img class="emoji" alt=":-)" src="3.png">'
     content = convert(
         within_prose(f"<p>The launch went well {emoji} and nobody fell in.</p>")
     ).content
-    assert "⛵ ![:ketch:](2.png)" in content
+    assert "⛵ ![:ketch:](2.png) :-)" in content
 
 
 @pytest.mark.parametrize(

@@ -43,6 +43,18 @@ def test_recall_still_drops_a_menu_and_precision_keeps_an_index():
     assert all(f"Mark1t{k}x" in precise for k in range(6))
 
 
+def test_comments_that_were_asked_for_do_not_push_out_a_short_text():
+    comments = "".join(f'<div class="comment">{paragraphs(f"c{n}", 3)}</div>' for n in range(4))
+    note = "<h1>The slipway</h1><div>Shut for tarring.</div><div>Back in use from the ninth</div>"
+    page = f'<title>The slipway</title><div>{note}</div><div id="comments">{comments}</div>'
+    alone, with_comments = (
+        convert(page, ConvertOptions(favor="precision", include_comments=includes)).text
+        for includes in (False, True)
+    )
+    assert "The slipway" in alone and with_comments.startswith(alone)
+    assert "Markc3p2x" in with_comments
+
+
 def test_another_value_is_refused():
     with pytest.raises(OptionError, match=r"favor must be .*not 'speed'"):
         ConvertOptions(favor="speed")

@@ -246,3 +246,12 @@ def test_one_site_in_several_languages(where):
         text = text_of(article(50, promo=promo, footer=promo[::-1]), sample)
         assert_whole(text, 50)
         assert (promo[::-1] if where == "footer" else promo) not in text
+
+
+def test_a_site_without_body_tags_keeps_its_titles():
+    def page(n):
+        menu = '<nav><a href="/">Home</a> <a href="/tides">Tides</a></nav>'
+        return f"<title>Log {n}</title>{menu}<div><h1>Log {n}</h1>{paragraphs(n)}</div>"
+
+    result = convert(page(9), ConvertOptions(removals=learn(map(page, range(6)))))
+    assert result.title == "Log 9" and "Tides" not in result.text

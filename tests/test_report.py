@@ -97,7 +97,7 @@ def product(n):
     badge = '<div class="badge">New this week</div>' * (n % 2)
     delivery = f'<div class="delivery"><p>{prose(f"{n}d", 12)}</p></div>'
     inner = f'{badge}<h1>Mug {n}</h1><div class="about">{paragraphs(n)}</div>{delivery}'
-    return framed(f"Mug {n}", f'<div id="product-{100 + n}" class="post-{100 + n}">{inner}</div>')
+    return framed(f"Mug {n}", f'<div id="product-{n}" class="post-{n}">{inner}</div>')
 
 
 @pytest.mark.parametrize("sample", [[], ["--learn-from", "1.html", "2.html", "3.html"]])
@@ -110,6 +110,18 @@ def test_a_part_of_the_content_has_a_selector_that_serves_other_pages(tmp_path, 
     assert "Mark7dx" in convert(product(7)).text
     text = convert(product(7), options).text
     assert "Mark7p1x" in text and "Mark7dx" not in text
+
+
+def test_the_selector_of_a_control_serves_every_card():
+    cards = "".join(
+        f'<div class="tile"><h2><a href="/{k}">{prose(k, 3)}</a></h2>{prose(f"t{k}", 12)} '
+        f'<a href="/cart?add={k}">Add to cart</a></div>'
+        for k in range(5)
+    )
+    page = framed("Shelf", f"<h1>Shelf</h1><div>{cards}</div>")
+    report = Selector(text=command("explain", "-", stdin=page.encode())[1])
+    selector = report.xpath("//tr[contains(., 'like a control')]").css("code::text").get()
+    assert convert(page, ConvertOptions(css_selectors_to_keep=[selector])).text.count("cart") == 5
 
 
 def test_the_models_verdict_cites_features_of_the_model_card():

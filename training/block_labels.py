@@ -17,7 +17,7 @@ from scrapy_boilerstrip.engine.page.source import Source
 # weak one, so that the verdict on them does not flip from one sample to the next.
 OPTIONAL_WEIGHT = 0.15
 # The target of a caption: it is kept, but not by one who favours precision.
-_MARGINAL = 0.65
+MARGINAL = 0.65
 _UNWANTED_CAPTION = 0.45  # the single pages' labels count most captions as boilerplate
 _KINDS_WITH_BYLINES = ("news", "blog", "docs", "wiki", "company", "marketing", "gov")
 _KINDS_WITH_REVIEWS = ("shop", "product")  # these are readers' comments too
@@ -79,7 +79,7 @@ def labelled(page: corpus.Page, kind: str) -> Labelled | None:
         found = _by_selectors(measures, _node_labels(parsed, labels), kind)
     if found is not None:
         is_caption = _is_figure_caption(measures)
-        found.content[is_caption] = np.minimum(found.content[is_caption], _MARGINAL)
+        found.content[is_caption] = np.minimum(found.content[is_caption], MARGINAL)
         found.content[_is_credit(measures) & (found.content < 1)] = 0
         found.is_comment = in_comments & ((found.certainty < 1) | ~found.is_content)
         found.content[found.is_comment] = 0
@@ -142,12 +142,12 @@ def _optional_target(measures: Measures, kind: str) -> np.ndarray:
     """Bylines, tags and short labels go, except in a thread, a shop or a record."""
     is_caption = _is_caption(measures)
     if kind not in _KINDS_WITH_BYLINES:
-        return np.where(is_caption, _MARGINAL, 1.0)
+        return np.where(is_caption, MARGINAL, 1.0)
     is_heading = measures.markup.own_is_heading
     is_label = (measures.own_length < _LONGEST_LABEL) & ~is_heading
     is_label &= ~(is_caption | _is_named(measures, "price"))
     is_about_page = is_label | _is_named(measures, "tags", "byline", "author")
-    return np.where(is_about_page, 0.0, np.where(is_heading, 1.0, _MARGINAL))
+    return np.where(is_about_page, 0.0, np.where(is_heading, 1.0, MARGINAL))
 
 
 def _is_named(measures: Measures, *groups: str) -> np.ndarray:

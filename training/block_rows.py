@@ -9,7 +9,7 @@ from scrapy_boilerstrip.engine.content.model.blocks import BLOCK_FEATURES
 from scrapy_boilerstrip.engine.content.model.outline import Outline
 from scrapy_boilerstrip.engine.content.model.pools import Pools, pools_of
 
-from .block_labels import OPTIONAL_WEIGHT, Labelled
+from .block_labels import MARGINAL, OPTIONAL_WEIGHT, Labelled
 from .tables import Table, targets_of
 
 _SHORTEST_CONTENT = 150  # in characters; added so that no page's blocks weigh without bound
@@ -20,6 +20,7 @@ _USUAL_SUM = 4  # of a page's damped weights
 _MOST_TWINS = 8
 # Of content, and of teasers. A wrong vote loses the one, or lets in the other, on every page.
 _WEIGHT_ON_LEARNED_SITES = 1.9
+_WEIGHT_OF_CAPTIONS = 3  # or the kept text around them would draw them far above their target
 _WEIGHT_OF_COMMENTS = 3  # few sites have them
 
 
@@ -40,6 +41,8 @@ def block_table(
         is_costly = (page.content == 1) | page.measures.cards.own_in_teaser
         shares = shares * np.where(is_costly, _WEIGHT_ON_LEARNED_SITES, 1)
     shares = shares * np.where(page.is_comment, _WEIGHT_OF_COMMENTS, 1)
+    if source == "made":
+        shares = shares * np.where(page.content == MARGINAL, _WEIGHT_OF_CAPTIONS, 1)
     stands_for = _spaced(page.measures, rng)
     if source == "passages":  # few of their blocks have a label, so none of those is left out
         stands_for[page.certainty == 1] = 1

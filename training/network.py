@@ -43,7 +43,7 @@ RECIPES = {
         lasso=3e-4,
     ),
     "picture": _FOR_PARTS,
-    "field": _FOR_PARTS._replace(steps=800, rows=512, content_weight=2),
+    "field": _FOR_PARTS._replace(steps=800, rows=512, content_weight=3),
 }
 _LEARNING_RATE = 0.004
 _WARM_UP = 100  # steps

@@ -93,7 +93,7 @@ class ConvertOptions(PageOptions):
         checks.freeze(self, checks.strings, *_LINK_OPTIONS)
         find_renderer(self.renderer)
         if self.favor not in FAVORS:
-            raise checks.refusal("favor", '"balanced", "precision" or "recall"', self.favor)
+            raise checks.refusal("favor", " or ".join(map(repr, FAVORS)), self.favor)
 
 
 _Options = TypeVar("_Options", LearnOptions, ConvertOptions)

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from ..base.profile import Profile
 from ..base.removals import fingerprint
-from ..engine.content.chances import KEEP
+from ..engine.content.thresholds import KEEP
 from ..engine.metadata.clues import collect
 from ..engine.metadata.titles import constant_part
 from ..engine.metadata.weighing import Metadata
@@ -20,7 +20,7 @@ _FEWEST_PAGES = 3
 def with_constants(profile: Profile, pages: Sequence[Page], votes: Votes) -> Profile:
     counts: Counter[int] = Counter()
     for page, ballot in zip(pages, votes.ballots, strict=True):
-        blocks = ballot.evidence.page.block_nodes
+        blocks = ballot.evidence.measures.block_nodes
         content = [blocks[n] for n in (ballot.chances >= KEEP).nonzero()[0].tolist()]
         metadata = Metadata(collect(page, content), page.meta, "", "", None)
         counts.update(set(map(fingerprint, metadata.dating.texts())))

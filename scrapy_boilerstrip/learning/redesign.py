@@ -6,7 +6,7 @@ from ..base.errors import PageError
 from ..base.options import LearnOptions
 from ..base.profile import WHOLE
 from ..base.removals import Removals
-from ..engine.content.chances import SENTENCE
+from ..engine.content.blending import surprises
 from ..engine.content.evidence import Evidence
 from ..engine.content.knowledge import SiteKnowledge, knowledge_of
 from ..engine.content.measures import Measures
@@ -35,13 +35,14 @@ def is_redesigned(page: PageInput, removals: Removals, options: LearnOptions) ->
 def _is_familiar(evidence: Evidence, site: SiteKnowledge) -> bool:
     if not site.slots:  # format version 1 has none
         return bool(evidence.own_exact.any())
-    page, records = evidence.page, evidence.records[evidence.page.blocks]
+    measures = evidence.measures
+    records = evidence.records[measures.blocks]
     usual = {key for key, slot in site.slots.items() if slot.pages > _NEARLY_ALL}
     has_template = len(usual.intersection(evidence.slots.tolist())) >= _NEARLY_ALL * len(usual)
     is_known = records["pages"] > 0
     # Removals of several templates have usual slots that this page's template lacks.
     has_template |= bool(is_known.all())
-    was_fixed = site.is_fixed(records) & (records["pages"] > _NEARLY_ALL * WHOLE)
-    is_reworded = was_fixed & ~evidence.own_recurs & (page.own_length - page.own_links >= SENTENCE)
-    known_share = page.own_length[is_known].sum() / page.own_length.sum()
+    is_usual = records["pages"] > _NEARLY_ALL * WHOLE
+    is_reworded = is_usual & surprises(evidence)
+    known_share = measures.own_length[is_known].sum() / measures.own_length.sum()
     return bool(has_template and known_share > _MOST and not is_reworded.any())

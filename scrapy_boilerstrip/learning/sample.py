@@ -29,6 +29,8 @@ _COMMON = 0.7  # a share of the sample
 # Bounds on a site's Removals; what is most widespread is kept.
 _MOST_TEXTS = 5000
 _MOST_SLOTS = 2500
+_LOG_OF_MOST_MATCHES = 5  # about 150 boxes of one slot on a page
+_WIDEST_SPREAD = 2  # a deviation, as a multiple of the mean
 # Names of one entry or of a passing state, which would split a slot for no reason.
 _UNSTABLE_NAME = re.compile(
     r"[-_]\d{3,}$|^\.(?:tag|category|product_cat|product_tag|has|is|author|depth)-|"
@@ -50,7 +52,7 @@ class Sample:
 
     def evidence(self) -> list[Evidence]:
         site = SiteKnowledge(self.removals)
-        return [Evidence(page, site) for page in self.pages]
+        return [Evidence(measures, site) for measures in self.pages]
 
     def group_counts(self, keys_by_page: Iterable[Array]) -> tuple[Array, Array]:
         """The distinct keys, sorted, and the number of groups that have each."""
@@ -61,8 +63,10 @@ class Sample:
         return np.unique(np.unique(np.concatenate(pairs)) >> 24, return_counts=True)
 
     def _names(self) -> bytes:
-        def names(page: Measures) -> Array:
-            found = {name for box in page.nodes if box.attrs for name in classes_and_id(box.attrs)}
+        def names(measures: Measures) -> Array:
+            found = {
+                name for box in measures.nodes if box.attrs for name in classes_and_id(box.attrs)
+            }
             return np.array([fingerprint(n) for n in found if not is_unstable_name(n)])
 
         keys, counts = self.group_counts(map(names, self.pages))
@@ -74,12 +78,12 @@ class Sample:
         texts, counts = self.group_counts(exact for exact, _, _ in keys)
         common = texts[counts > _COMMON * self.size]
 
-        def worth_storing(own_keys: Array, page: Measures) -> Array:
+        def worth_storing(own_keys: Array, measures: Measures) -> Array:
             """Looser keys are only for text that the exact one does not find everywhere."""
             exact, digitless, opening = own_keys
             is_rarer = ~np.isin(exact, common)
             looser = (digitless[is_rarer], opening[is_rarer])
-            return np.concatenate((exact, *looser, picture_keys(page.page)))
+            return np.concatenate((exact, *looser, picture_keys(measures.page)))
 
         texts, counts = self.group_counts(map(worth_storing, keys, self.pages))
         chosen = _most_widespread(counts, _MOST_TEXTS)
@@ -104,9 +108,9 @@ class Sample:
         deviation = np.sqrt(np.maximum(means["square size"] - means["size"] ** 2, 0))
         # Scaled to lie between 0 and 1.
         traits = means | {
-            "matches": np.log(means["matches"]) / 5,
+            "matches": np.log(means["matches"]) / _LOG_OF_MOST_MATCHES,
             "most prose": most_prose,
-            "spread": deviation / means["size"] / 2,
+            "spread": deviation / means["size"] / _WIDEST_SPREAD,
         }
         records = np.zeros(len(keys), SLOT)
         records["key"], records["pages"] = keys, as_bytes(counts / self.size)
@@ -127,19 +131,19 @@ def as_bytes(shares: Array) -> Array:
 
 def _slot_measures(evidence: Evidence, keys: Array) -> tuple[Array, dict[str, Array]]:
     """The rows of `keys` that the page has, with what each of these slots is like there."""
-    page, size = evidence.page, evidence.page.size
+    measures, size = evidence.measures, evidence.measures.size
     slots, slot = np.unique(evidence.slots, return_inverse=True)
     # An inline element around blocks has its parent's slot, and must not count twice.
-    counts = (evidence.slots != evidence.slots[page.parent]) | (page.rows == DOCUMENT)
+    counts = (evidence.slots != evidence.slots[measures.parent]) | (measures.rows == DOCUMENT)
 
     def total(values: Array | int) -> Array:
         return np.bincount(slot, values * counts)
 
-    opening = np.append(evidence.own_opening, 0)[page.first_block]
+    opening = np.append(evidence.own_opening, 0)[measures.first_block]
     return keys.searchsorted(slots), {
         "pages": np.ones(len(slots)),
         "matches": total(1),
-        "links": total(page.link_share * size) / total(size),
+        "links": total(measures.link_share * size) / total(size),
         "recurring": total(evidence.recurring_share * size) / total(size),
         "prose": np.sqrt(total(evidence.prose_share)),
         "opening": total(opening) / total(1),
@@ -153,17 +157,18 @@ def _most_widespread(counts: Array, most: int) -> Array:
     return np.sort(ranked[counts[ranked] > 1])
 
 
-def _identity(page: Measures) -> tuple[list[int], list[str]]:
-    names = [f"{box.tag} {box.attrs.get('class')} {box.attrs.get('id')}" for box in page.nodes]
-    return page.wording.exact.tolist(), names
+def _identity(measures: Measures) -> tuple[list[int], list[str]]:
+    names = [f"{box.tag} {box.attrs.get('class')} {box.attrs.get('id')}" for box in measures.nodes]
+    return measures.wording.exact.tolist(), names
 
 
 def _groups(pages: Sequence[Measures]) -> list[int]:
     """Versions, colours and translations of a page must not make its text look like boilerplate."""
-    texts = _without_common([_unlinked_text(page) for page in pages])
-    titles = _without_common([dict.fromkeys(page.wording.title_words, 1) for page in pages])
+    texts = _without_common([_unlinked_text(measures) for measures in pages])
+    titles = _without_common([dict.fromkeys(measures.wording.title_words, 1) for measures in pages])
     outlines = [
-        page.wording.exact[page.markup.own_is_heading | (page.own_links > 0)] for page in pages
+        measures.wording.exact[measures.markup.own_is_heading | (measures.own_links > 0)]
+        for measures in pages
     ]
     groups = list(range(len(pages)))
     for one in range(len(pages)):
@@ -180,9 +185,9 @@ def _groups(pages: Sequence[Measures]) -> list[int]:
     return groups
 
 
-def _unlinked_text(page: Measures) -> dict[int, int]:
-    is_plain = 2 * page.own_links < page.own_length
-    keys, sizes = page.wording.exact[is_plain], page.own_length[is_plain]
+def _unlinked_text(measures: Measures) -> dict[int, int]:
+    is_plain = 2 * measures.own_links < measures.own_length
+    keys, sizes = measures.wording.exact[is_plain], measures.own_length[is_plain]
     return dict(zip(keys.tolist(), sizes.tolist(), strict=True))
 
 

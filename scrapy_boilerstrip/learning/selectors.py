@@ -7,7 +7,8 @@ from statistics import fmean
 from ..base.options import LearnOptions
 from ..base.removals import fingerprint
 from ..engine.content.arrays import Array
-from ..engine.content.chances import FLOW, KEEP
+from ..engine.content.flow import FLOW
+from ..engine.content.thresholds import KEEP
 from ..engine.limits import check_deadline
 from ..engine.page import Node, Page
 from .naming import Namer
@@ -22,7 +23,7 @@ class _Verdicts:
     """What the vote means for each box of one sample page."""
 
     def __init__(self, page: Page, ballot: Ballot) -> None:
-        evidence, boxes = ballot.evidence, ballot.evidence.page
+        evidence, boxes = ballot.evidence, ballot.evidence.measures
         self.page, self.ballot, self.boxes = page, ballot, boxes
         self.row_of = {box: row for row, box in enumerate(boxes.nodes)}
         self.kept = boxes.totals(ballot.chances >= KEEP)

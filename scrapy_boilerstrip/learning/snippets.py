@@ -5,7 +5,7 @@ from html import escape
 from statistics import fmean
 
 from ..base.options import LearnOptions
-from ..engine.content.chances import KEEP
+from ..engine.content.thresholds import KEEP
 from ..engine.page import element_text
 from .votes import Votes
 
@@ -22,7 +22,7 @@ def snippets(votes: Votes, options: LearnOptions) -> list[str]:
     for ballot in votes.ballots:
         is_candidate = (ballot.chances >= KEEP) & (ballot.evidence.own_exact > 0)
         for row in is_candidate.nonzero()[0].tolist():
-            block = ballot.evidence.page.block_nodes[row]
+            block = ballot.evidence.measures.block_nodes[row]
             if block.boxes or block.tag == "pre" or len(block.text) > 2 * lengths.stop:
                 continue
             text = " ".join(element_text(block.element).split())

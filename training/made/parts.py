@@ -1,6 +1,7 @@
 """The small parts of made-up pages. `data-is` says what each is."""
 
 import random
+from zlib import crc32
 
 from scrapy_boilerstrip.engine.content.vocabulary import NAMES, PHRASES
 
@@ -79,6 +80,13 @@ class Parts:
         name = self.fixed(groups, lambda: self.name(self.rng.choice(groups.split("|"))))
         return f'<{tag} {attribute}="{name}">{inner}</{tag}>'
 
+    def wrapped(self, key: str, html: str) -> str:
+        """In as many plain elements as the site puts around such a thing."""
+        for level in range(self.pick(f"{key} depth", [0, 0, 1, 1, 2])):
+            tag = self.pick(f"{key} {level}", ["div", "div", "span", "section"])
+            html = f"<{tag}>{html}</{tag}>"
+        return html
+
     def words(self, low: int, high: int) -> str:
         words = self.rng.choices(self._words, k=self.rng.randint(low, high))
         if self.sometimes(0.2):
@@ -124,9 +132,18 @@ class Parts:
         if self.has(f"{group} button", 0.25):
             return boilerplate(f"<button{attribute}>{label}</button>")
         queried = f"?{self.pick('query', self._words)}={self.rng.randrange(999)}"
+        own = f"/{self.pick('query', self._words)}/{self.rng.randrange(999)}"
         targets = ["#", queried, queried, "/cart" if group == "cart" else "#respond"]
+        targets += [own] * 2 * is_named
         target = target or targets[self.pick(f"{group} target", range(len(targets)))]
         return boilerplate(f'<a href="{target}"{attribute}>{label}</a>')
+
+    def value(self, key: str, text: str, own_target: str) -> str:
+        """A fact as a link: to its card's own page, or to all that have the same."""
+        search = f"{self.pick(f'{key} search', ['?q=', '/', '/tag/'])}{crc32(text.encode()) % 99}"
+        target = own_target if self.has(f"{key} leads on", 0.5) else search
+        name = self.pick(f"{key} class", ["", "", ' class="c7"', f' class="{key.split()[0]}"'])
+        return f'<a href="{target}"{name * (self.naming != "none")}>{text}</a>'
 
     def share_links(self) -> str:
         def link(host: str) -> str:
@@ -154,7 +171,8 @@ class Parts:
 
     def price(self) -> str:
         cents = f".{self.rng.choice('059')}0" * self.has("cents", 0.7)
-        return f"{self.pick('currency', '$£€')}{self.rng.randint(2, 300)}{cents}"
+        amount = self.rng.randint(2, self.pick("dearest", [5, 300, 300]))
+        return f"{self.pick('currency', '$£€')}{amount}{cents}"
 
     def date(self) -> str:
         return f"{self.rng.randint(1, 28)} {self.words(1, 1)} 20{self.rng.randint(10, 26)}"

@@ -13,7 +13,7 @@ _TEMPLATE = {
 _LENGTHS = (1, 1, 2, 3, 8, 12)
 _KINDS = (
     "article article article article article article docs docs docs product product product "
-    "listing listing catalogue thread thread record record live reference"
+    "listing listing listing catalogue thread thread record record live reference"
 ).split()
 _PAGE_KINDS = {
     "article": "single",
@@ -74,10 +74,10 @@ class _PageBuilder:
 
     def _heading(self) -> str:
         p = self._parts
-        tag = p.pick("headline's tag", ["h1", "h1", "h1", "h1", "h2"])
-        heading = f"<{tag}>{self._title}</{tag}>" * p.has(
-            "headline", 0.8 if self._is_learned else 0.6
-        )
+        tag = p.pick("headline's tag", ["h1"] * 7 + ["h2", "h2", "div"])
+        title = p.link(self._title) if p.has("linked headline", 0.15) else self._title
+        has_headline = p.has("headline", 0.8 if self._is_learned else 0.6)
+        heading = f"<{tag}>{title}</{tag}>" * has_headline
         if heading and p.has("lead", 0.2):
             facts = f"<dl><dt>{p.words(1, 3)}</dt><dd>{p.words(2, 5)}</dd></dl>"
             lead = p.rng.choice([p.paragraph(), facts, f"<span>{p.price()} {p.words(1, 2)}</span>"])
@@ -233,8 +233,23 @@ class _PageBuilder:
         counter = boilerplate(f"<div>1 / {p.rng.randint(2, 9)}</div>") * p.has("counter", 0.4)
         gallery = p.box("figure|slider", p.items(p.picture, 1, 3, "div") + counter)
         text = p.box("summary", self._text(0, 3)) + self._facts() * p.has("facts", 0.5)
+        text = self._tabs() * p.has("tabs", 0.3) + text
+        offer = self._rating() * p.has("rating", 0.35) + offer
         body = offer + text if p.has("price first", 0.6) else text + offer
         return gallery * p.has("gallery", 0.6) + body
+
+    def _rating(self) -> str:
+        """It speaks of reviews, though the description is still to come."""
+        p = self._parts
+        rating = f"{p.rng.randint(1, 400)} {p.label('reviews', 1, 'rating').lower()}"
+        return marked(p.box("review|byline", rating), "optional")
+
+    def _tabs(self) -> str:
+        p = self._parts
+        labels = (p.label("more", 0, "first tab"), p.label("reviews", 1, "tab"))
+        if p.has("linked tabs", 0.5):
+            labels = tuple(p.link(label, f"#t{n}") for n, label in enumerate(labels))
+        return boilerplate(p.box("panel", "".join(f"<div>{label}</div>" for label in labels)))
 
     def _catalogue(self) -> str:
         p = self._parts
@@ -246,14 +261,18 @@ class _PageBuilder:
         p = self._parts
         options = p.fixed("filters", lambda: [p.words(1, 2) for _ in range(p.rng.randint(3, 12))])
         box = '<input type="checkbox">' * p.has("checkboxes", 0.5)
+        if not box and p.has("linked filters", 0.6):
+            options = [p.link(name, f"/category/{n}") for n, name in enumerate(options)]
         counts = "".join(f"<li>{box}{name} ({p.rng.randrange(30)})</li>" for name in options)
-        return boilerplate(p.box("form|sidebar", f"<ul>{counts}</ul>")) * p.has("filters", 0.3)
+        return boilerplate(p.box("form|sidebar|widget", f"<ul>{counts}</ul>")) * p.has(
+            "filters", 0.4
+        )
 
     def _listing(self) -> str:
         p = self._parts
         tiles = " ".join(p.link(p.words(1, 3)) for _ in range(p.rng.randint(4, 12)))
         links = f"<ul>{p.items(p.link, 6, 25)}</ul>"
-        entries = p.pick("entries", [decks.teasers(p, 3, 12)] * 2 + [links, tiles, decks.feed(p)])
+        entries = p.pick("entries", [decks.teasers(p, 3, 12)] * 4 + [links, tiles, decks.feed(p)])
         tag = "nav" if entries == links and p.has("nav", 0.3) else "div"
         introduction = p.pick("introduction", ["", p.paragraph(), f"<p>{p.words(4, 9)}.</p>"])
         return self._filters() + introduction + p.box("list", entries, tag)

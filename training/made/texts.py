@@ -4,7 +4,7 @@ from scrapy_boilerstrip.engine.content.vocabulary import PHRASES
 
 from .parts import Parts, boilerplate, marked
 
-_MIDDLE, _END = 1, 99  # places among a text's parts
+_START, _MIDDLE, _END = 0, 1, 99  # places among a text's parts
 _LAST_TOPIC = 11  # its page is in no sample, and may have its own words in a promotion's box
 
 
@@ -21,16 +21,18 @@ def text(p: Parts, topic: int, low: int, high: int, *, is_learned: bool) -> str:
     parts = p.fixed(f"text {topic}", own_parts)
     parts += [p.paragraph()] * p.has("ends in prose", 0.7)
     parts += [figure(p)] * (p.has("ends in a figure", 0.15) and p.sometimes(0.6))
+    parts += [_notes(p)] * (p.has("notes", 0.08) and p.sometimes(0.7))
     if is_learned and p.has("fixed heading", 0.3):
         parts.insert(-1, p.fixed("fixed heading", p.heading))
     if is_learned and p.has("fixed sections", 0.12):
         parts += (_fixed_section(p, number) for number in range(p.pick("sections", [2, 4, 6])))
     for key, (chance, make) in _repeated_content(p).items():
         if p.has(key, chance) and p.sometimes(p.pick(f"{key} share", [0.3, 0.3, 0.6, 1, 1])):
-            parts.insert(p.pick(f"{key} place", [_MIDDLE, _MIDDLE + 1, _END]), p.fixed(key, make))
-    if p.has("unlucky phrase", 0.45) and topic % p.pick("its spacing", [2, 3, 4]) == 0:
-        caution = p.fixed("unlucky phrase", lambda: _caution(p, [*PHRASES, *["appeal"] * 5]))
-        parts.insert(p.pick("its place", [_MIDDLE, _MIDDLE, _END]), caution)
+            place = p.pick(f"{key} place", [_START, _MIDDLE, _MIDDLE + 1, _END])
+            parts.insert(place, p.fixed(key, make))
+    if p.has("unlucky phrase", 0.55) and topic % p.pick("its spacing", [2, 3, 4]) == 0:
+        caution = p.fixed("unlucky phrase", lambda: _caution(p, [*PHRASES, *["appeal"] * 12]))
+        parts.insert(p.pick("its place", [_MIDDLE, _END]), caution)
     if is_learned and p.has("promotion", 0.45):
         promotion = boilerplate(p.box("advert|widget", _promotion(p)))
         if p.has("box is shared", 0.5) and topic == _LAST_TOPIC:
@@ -53,6 +55,17 @@ def _fixed_section(p: Parts, number: int) -> str:
     section = "<h{0}>{1}{2} {3}</h{0}>".format(p.pick("level", "234"), title, count, link)
     section += p.paragraph()
     return p.box("text|panel", section, "section") if p.has("section boxes", 0.5) else section
+
+
+def _notes(p: Parts) -> str:
+    """Sources and remarks under a text."""
+    sign = p.pick("way back", ["", "↑", "^", "↩", "back"])
+    back = p.link(sign, f"#n{p.rng.randrange(99)}") if sign else ""
+    tag = p.pick("notes' tag", ["footer", "footer", "aside", "section", "div"])
+    item = p.pick("note's tag", ["li", "p"])
+    notes = p.items(lambda: f"{p.words(4, 16)}. {back}", 1, 7, item)
+    notes = f"<ol>{notes}</ol>" if item == "li" else notes
+    return f'<{tag} class="{p.name("note")}">{notes}</{tag}>'
 
 
 def _promotion(p: Parts) -> str:
@@ -118,11 +131,11 @@ def _appeal_with_form(p: Parts) -> str:
     title = f"{p.words(1, 5)} {p.phrase('appeal').lower() * p.sometimes(0.5)}"
     heading = "<h{0}>{1}</h{0}>".format(p.rng.choice("234"), title) * p.sometimes(0.6)
     words = f"{heading}<p>{plea}</p>"
-    controls = ['<input type="email">', f"<button>{p.label('appeal')}</button>"]
-    form = "".join(f"<div>{part}</div>" if p.has("spaced form", 0.4) else part for part in controls)
+    inputs = ['<input type="text">'] * p.rng.choice([1, 1, 1, 2, 3])
+    controls = [*inputs, f"<button>{p.label('appeal')}</button>"]
+    form = "".join(p.wrapped("input", control) for control in controls)
     form = p.box("form|signup", form, p.rng.choice(["form", "div"]))
-    words = f"<div>{words}</div>" if p.sometimes(0.4) else words
-    return p.box("signup", words + form)
+    return p.box("signup", p.wrapped("appeal", p.wrapped("plea", words) + form))
 
 
 def _code(p: Parts) -> str:
@@ -180,6 +193,35 @@ def _signatures(p: Parts) -> str:
     return "".join(signature() + p.paragraphs(0, 1) for _ in range(p.rng.randint(2, 5)))
 
 
+def _steps(p: Parts) -> str:
+    """Instructions name the controls that their reader should use."""
+    label = p.phrase(p.rng.choice(["control", "cart", "pager", "comments"]))
+    forms = [
+        "<button>{}</button>",
+        f'<a class="{p.name("action")}" href="#">{{}}</a>',
+        p.link("{}"),
+    ]
+    control = p.rng.choice(forms).format(label)
+    return f"<ol>{p.items(lambda: f'{p.words(2, 8)} {p.words(1, 1).lower()} {control}', 1, 4)}</ol>"
+
+
+def _resources(p: Parts) -> str:
+    """Each entry has the same few links, to its files or to other sites."""
+    name = f' class="{p.name("action")}"' * p.sometimes(0.5)
+    labels = [p.words(1, 1)[: p.rng.randint(3, 8)] for _ in range(p.rng.randint(1, 3))]
+    labels = [label.upper() if len(label) < 5 else label for label in labels]
+    kinds = [p.rng.choice(["/f/{}.pdf", "/f/{}.zip", "https://other.example/{}"]) for _ in labels]
+
+    def entry() -> str:
+        targets = (kind.format(p.rng.randrange(999)) for kind in kinds)
+        links = (
+            f'<a href="{t}"{name}>{label}</a>' for t, label in zip(targets, labels, strict=True)
+        )
+        return f"{p.sentence()} {' '.join(links)}"
+
+    return f"<ul>{p.items(entry, 2, 6)}</ul>"
+
+
 def _question(p: Parts) -> str:
     button = '<button aria-expanded="false">{}?</button>'
     asks = p.rng.choice(["<h3>{}?</h3>", button, f"<h3>{button}</h3>", "<button>{}?</button>"])
@@ -234,6 +276,8 @@ def _scraps(p: Parts) -> list:
 
     return [
         lambda: p.heading() + _signatures(p),
+        lambda: _steps(p),
+        lambda: _resources(p),
         lambda: figure(p),
         lambda: figure(p),
         lambda: f"<aside>{p.heading() * p.sometimes(0.5)}{p.paragraph()}</aside>",
@@ -270,10 +314,18 @@ def _variants(p: Parts) -> str:
 
 
 def _embedded_post(p: Parts) -> str:
-    head = f'<div class="{p.name(p.rng.choice(["header", "author"]))}">{p.words(1, 3)}</div>'
-    foot = _post_link(p, f'<div class="{p.name("footer")}">{p.date()}</div>')
+    """Its writer, its words and its date, any run of which may be a link to the original."""
     words = p.rng.choice([p.sentence(), f"{p.words(6, 14)}.", f"<p>{p.words(6, 20)}.</p>"])
-    return f"<div>{_post_link(p, head + words)}{foot * p.sometimes(0.5)}</div>"
+    details = {"header|author": p.words(1, 3), "footer|byline": p.date(), "figure": p.picture()}
+    parts = [
+        f'<div class="{p.name(p.rng.choice(groups.split("|")))}">{detail}</div>'
+        for groups, detail in p.rng.sample(list(details.items()), p.rng.randint(1, 3))
+    ]
+    parts.insert(p.rng.randint(0, len(parts)), words)
+    cut = p.rng.randint(0, len(parts))
+    runs = filter(None, ("".join(parts[:cut]), "".join(parts[cut:])))
+    html = "".join(_post_link(p, run) if p.sometimes(0.8) else run for run in runs)
+    return "<{0}>{1}</{0}>".format(p.rng.choice(["div", "div", "figure", "blockquote"]), html)
 
 
 def _post_link(p: Parts, inner: str) -> str:

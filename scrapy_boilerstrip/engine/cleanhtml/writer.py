@@ -29,6 +29,7 @@ _PLAIN = frozenset(
 )
 _PARAGRAPHS = frozenset({"div", "p", "section"})
 _BLOCK_STYLE = re.compile(r"display\s*:\s*(?:block|flex|grid|list-item|table)", re.IGNORECASE)
+_NAME_OF_EMOJI = re.compile(r":?[\w +-]{3,}:?", re.ASCII)  # `:party:` stands for a picture
 _SCRIPT_START = 500  # characters, in which a script would name MathJax or KaTeX
 _CHECK_EVERY = 256  # elements
 _LARGEST_GLYPH = 6  # in elements
@@ -172,7 +173,7 @@ class _Writer:
 
     def _image(self, node: Node) -> None:
         alt = node.attrs.get("alt", "")
-        if "emoji" in node.classes and not alt.isascii():  # a name such as `:party:` is no emoji
+        if "emoji" in node.classes and alt and not _NAME_OF_EMOJI.fullmatch(alt):
             self._run.pieces.append(escape_html(alt))
             return
         self._run.pieces.append(SOFT_SPACE)

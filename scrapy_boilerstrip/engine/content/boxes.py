@@ -88,10 +88,6 @@ class Boxes:
             values = combine(values, values.take(jump, axis=0))
         return values
 
-    def nearest(self, is_wanted: Array) -> Array:
-        """For each box the nearest wanted one, from itself upwards; else the document."""
-        return self.inherited(self.rows * is_wanted)
-
     def blocks_in(self, nodes: Iterable[Node]) -> Array:
         """Whether each block is one of these nodes, or inside one."""
         inside = np.zeros(len(self.blocks), dtype=bool)
@@ -99,11 +95,6 @@ class Boxes:
         for node in nodes:
             inside[starts.searchsorted(node.index) : starts.searchsorted(node.end, "right")] = True
         return inside
-
-    def holders(self, row: int) -> Array:
-        """Whether each box is this one or an ancestor of it."""
-        holds: Array = (self.rows <= row) & (self.stop > row)
-        return holds
 
     def nodes_where(self, is_wanted: Array) -> list[Node]:
         return [self.nodes[row] for row in is_wanted.nonzero()[0].tolist()]

@@ -16,6 +16,7 @@ _STATES = frozenset("odd even first last alt active current selected sticky feat
 _LARGEST_TEASER = 700  # in characters
 _SHORTEST_TITLE = 12
 _MOST_TITLES = 4
+_RANK_OF_THREE_BLOCKS, _RANK_OF_TEASER = 2, 3
 _LOW_BITS = 2**32 - 1
 
 
@@ -27,10 +28,7 @@ class Cards:
             [_look(box.tag, box.attrs.get("class") or box.attrs.get("id")) for box in boxes.nodes]
         )
         self.look[DOCUMENT] = 0
-        # Siblings are twins if they look alike, or if their children do.
-        inner_looks = np.bincount(boxes.parent, self.look, len(boxes.nodes)).astype(np.int64)
-        same_inside = repeats(paired(boxes.parent, inner_looks & _LOW_BITS)) * (inner_looks > 0)
-        self.twins = np.maximum(repeats(paired(boxes.parent, self.look)), same_inside)
+        self.twins = self._twins(boxes)
         self.is_teaser = self._is_teaser(boxes)
         card = self._cards(boxes)
         self.own_card = card[boxes.blocks]  # the document, for a block in no card
@@ -38,15 +36,27 @@ class Cards:
         self.own_in_teaser = self.is_teaser[self.own_card]
         # A sum over the ancestors, so that the path within a card is a difference.
         self.path = boxes.inherited(self.look * (2 * boxes.depth + 1), np.add)
-        self.own_deck = groups_of(self.path[boxes.parent[self.own_card]] * 2 + self.own_in_card)
-        self.own_place = (self.path[boxes.blocks] - self.path[self.own_card]) & _LOW_BITS
+        path_to_deck = self.path[boxes.parent[self.own_card]]
+        self.own_deck = groups_of(2 * path_to_deck + self.own_in_card)
+        path_in_card = self.path[boxes.blocks] - self.path[self.own_card]
+        self.own_place = path_in_card & _LOW_BITS
         self._measure_decks(boxes)
 
     def share_with(self, own_keys: Array) -> Array:
         """For each block, about what share of its deck's cards have a block with its key."""
         others = repeats(paired(self.own_deck, own_keys)) - 1
-        share: Array = np.minimum(others / np.maximum(self.own_deck_size - 1, 1), self.own_in_card)
+        other_cards = np.maximum(self.own_deck_size - 1, 1)
+        share: Array = np.minimum(others / other_cards, 1) * self.own_in_card
         return share
+
+    def _twins(self, boxes: Boxes) -> Array:
+        """How many siblings look like each box, or have children that look like its own."""
+        same_outside = repeats(paired(boxes.parent, self.look))
+        inner_looks = np.bincount(boxes.parent, self.look, len(boxes.nodes)).astype(np.int64)
+        same_inside = repeats(paired(boxes.parent, inner_looks & _LOW_BITS))
+        has_children = inner_looks > 0
+        twins: Array = np.maximum(same_outside, same_inside * has_children)
+        return twins
 
     def _is_teaser(self, boxes: Boxes) -> Array:
         """A small card that leads elsewhere, by a linked title or by a link and a picture."""
@@ -62,10 +72,13 @@ class Cards:
 
     def _cards(self, boxes: Boxes) -> Array:
         """For each box, the nearest teaser; else the nearest twin of three blocks, or of two."""
-        rank = np.where(self.is_teaser, 3, np.minimum(boxes.block_count - 1, 2) * (self.twins > 1))
-        count = len(boxes.nodes)
+        rank = np.minimum(boxes.block_count - 1, _RANK_OF_THREE_BLOCKS) * (self.twins > 1)
+        rank[self.is_teaser] = _RANK_OF_TEASER
         rank[DOCUMENT] = 0
-        cards: Array = boxes.inherited((rank * count + boxes.rows) * (rank > 0)) % count
+        # One number for rank and row, whose maximum is the nearest box of the highest rank.
+        count = len(boxes.nodes)
+        ranked_rows = np.where(rank > 0, rank * count + boxes.rows, DOCUMENT)
+        cards: Array = boxes.inherited(ranked_rows) % count
         return cards
 
     def _measure_decks(self, boxes: Boxes) -> None:

@@ -4,14 +4,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import compress
 
+import numpy as np
+
 from ...base.errors import Event, Notice
 from ...base.options import ConvertOptions
 from ..page import Node, Page, Verdict
 from ..page.source import Source
 from .arrays import Array
-from .chances import THRESHOLDS, is_implausible, kept_by
 from .directed import Directed, by_scorer, by_selector
 from .doubt import doubt_about
+from .fallback import is_implausible
+from .favor import kept_by
 from .judging import FALLBACK, Judgement, judge_by_model, judge_known_page
 from .kept import with_kept
 from .knowledge import SiteKnowledge, knowledge_of
@@ -19,9 +22,10 @@ from .listed import listed_matches, withdrawn_blocks, within_content_selector
 from .measures import Measures
 from .menus import is_long_menu
 from .opening import Opened, open_with_options, unfold_kept_menus
-from .parts import drop_repeated_fields, judge_pictures, with_pictures
+from .parts import drop_controls, judge_pictures, with_pictures
 from .regions import content_roots, drop_regions, mark_headline
 from .scorer import Scorer, TextDensityScorer
+from .thresholds import THRESHOLDS
 
 
 @dataclass
@@ -84,7 +88,7 @@ def _judge(
 def _settle(judgement: Judgement, site: SiteKnowledge, options: ConvertOptions) -> Choice:
     """From the blocks' chances to the regions, fields and pictures that are kept."""
     measures, verdict = judgement.measures, judgement.verdict
-    is_kept = kept_by(measures, judgement.chances, options.favor, is_learned=site.has_evidence)
+    is_kept = _kept_blocks(judgement, site, options)
     is_kept &= within_content_selector(site, measures, judgement.chances)
     is_kept |= withdrawn_blocks(site, measures)
 
@@ -101,11 +105,22 @@ def _settle(judgement: Judgement, site: SiteKnowledge, options: ConvertOptions) 
     threshold = THRESHOLDS[options.favor]
     pictures = judge_pictures(measures, site, is_kept) if options.include_images else {}
     drop_regions(judgement, site, is_kept)
-    drop_repeated_fields(measures, is_kept, threshold)
+    drop_controls(measures, is_kept, threshold)
     mark_headline(measures, is_kept)
     roots = with_pictures(content_roots(measures, is_kept), pictures, threshold)
     doubt = doubt_about(judgement, site, is_kept)
     return Choice(roots, verdict, judgement.fits, judgement, is_kept, doubt)
+
+
+def _kept_blocks(judgement: Judgement, site: SiteKnowledge, options: ConvertOptions) -> Array:
+    """Comments that were asked for are certain, and must not raise the bar for the text above."""
+    is_asked_for = np.zeros(len(judgement.chances), dtype=bool)
+    if options.include_comments and judgement.is_comment is not None:
+        is_asked_for = judgement.is_comment
+    chances = judgement.chances * ~is_asked_for
+    is_kept = kept_by(judgement.measures, chances, options.favor, is_learned=site.has_evidence)
+    is_kept |= is_asked_for
+    return is_kept
 
 
 def _notices(choice: Choice, opened: Opened, options: ConvertOptions) -> list[Notice]:

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 from ..page import Node, Page, Verdict
 from .boxes import Boxes
-from .chances import is_implausible
 from .evidence import Evidence
+from .fallback import is_implausible
 from .judging import ask_model, page_fits
 from .knowledge import SiteKnowledge
 from .listed import listed_matches, matches_without_slots, withdrawn_blocks

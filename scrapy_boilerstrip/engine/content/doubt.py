@@ -12,12 +12,12 @@ _CHANCE_OF_NEW_TEXT = 0.2
 
 def doubt_about(judgement: Judgement, site: SiteKnowledge, is_kept: Array) -> float:
     """A share of the content."""
-    page = judgement.measures
-    content = judgement.chances * page.own_length
+    measures = judgement.measures
+    content = judgement.chances * measures.own_length
     dropped = content[~is_kept]
     if site.has_evidence:
         recurring = site.removals.recurring_text
-        blocks = (page.block_nodes[number] for number in (~is_kept).nonzero()[0].tolist())
+        blocks = (measures.block_nodes[number] for number in (~is_kept).nonzero()[0].tolist())
         new = [0 if b.fingerprint in recurring else b.own_size - b.own_links for b in blocks]
         dropped = np.maximum(dropped, _CHANCE_OF_NEW_TEXT * np.array(new))
     return float(dropped.sum() / (dropped.sum() + content[is_kept].sum() + 1))

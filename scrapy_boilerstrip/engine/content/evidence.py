@@ -19,13 +19,13 @@ _LABEL = 12
 class Evidence:
     """As in `Boxes`, attributes that start with `own_` have a value for each block."""
 
-    def __init__(self, page: Measures, site: SiteKnowledge) -> None:
-        self.page = page
+    def __init__(self, measures: Measures, site: SiteKnowledge) -> None:
+        self.measures = measures
         self.site = site
-        site.assign_slots(page.nodes)
-        self.slots = np.array([box.slot for box in page.nodes], dtype=np.uint32)
-        self.own_slots = self.slots[page.blocks]
-        wording = page.wording
+        site.assign_slots(measures.nodes)
+        self.slots = np.array([box.slot for box in measures.nodes], dtype=np.uint32)
+        self.own_slots = self.slots[measures.blocks]
+        wording = measures.wording
         # A text's opening counts only within its slot, as many texts open alike.
         self.own_keys = np.stack(
             (wording.exact, wording.digitless, wording.opening ^ self.own_slots)
@@ -35,12 +35,12 @@ class Evidence:
         self.own_share = np.maximum(self.own_exact, digitless)
         self.own_opening = np.maximum(self.own_share, opening)
         self.own_recurs = self.own_share >= _RECURRING
-        self.own_new = page.own_length * ~self.own_recurs
-        self.new = page.totals(self.own_new)
-        self.recurring_share = 1 - self.new / page.size
-        prose = np.maximum(page.own_length - page.own_links - _LABEL, 1)
-        self.own_prose = prose * ~(self.own_recurs | page.own_is_link)
-        self.prose = page.totals(self.own_prose)
+        self.own_new = measures.own_length * ~self.own_recurs
+        self.new = measures.totals(self.own_new)
+        self.recurring_share = 1 - self.new / measures.size
+        prose = np.maximum(measures.own_length - measures.own_links - _LABEL, 1)
+        self.own_prose = prose * ~(self.own_recurs | measures.own_is_link)
+        self.prose = measures.totals(self.own_prose)
         self.prose_share = self.prose / (self.prose[DOCUMENT] + 1)
 
     @cached_property

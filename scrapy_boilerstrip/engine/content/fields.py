@@ -2,9 +2,12 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Iterator
 from functools import cached_property
+from itertools import islice
 
 import numpy as np
+from lxml import etree
 
 from ..limits import check_deadline
 from ..page import BLOCK_TAGS, Node
@@ -17,22 +20,24 @@ _LONGEST_LABEL = 40  # in characters
 _LARGEST_CONTROL = 12  # in elements
 _FURTHEST_BLOCK = 4  # inline elements between a control and its block
 _ACTION = bits_of("action")
-_WORD_FOLLOWS = re.compile(r"\W{0,3}[^\W\d]")
+_EMPHASIS = frozenset("b code em i kbd mark q strong u".split())
+_WORD_FOLLOWS = re.compile(r"\W{0,3}(?:\d+\W{0,2})?[^\W\d]")
+_CLAUSE_ENDS = re.compile(r"\s?[\"'”’»)]?(?:[,;:!?。、，]|\.(?!\.))")
 
 
 class Fields:
     """A *field* is all the controls of a page that have one text.
 
-    Attributes other than `page` have a value for each field.
+    Attributes other than `measures` have a value for each field.
     """
 
-    def __init__(self, page: Measures, is_kept: Array) -> None:
-        self.page = page
+    def __init__(self, measures: Measures, is_kept: Array) -> None:
+        self.measures = measures
         self.groups: list[list[Node]] = []
         self.texts: list[str] = []
-        self._blocks: list[Node] = []
+        self.block_nodes: list[Node] = []
         kept = is_kept.nonzero()[0].tolist()
-        self._number_of = {page.block_nodes[number]: number for number in kept}
+        self._number_of = {measures.block_nodes[number]: number for number in kept}
         for text, controls in self._controls_by_text().items():
             if len(controls) > 1 or _is_named_as_control(controls[0]):
                 self._add(text, controls)
@@ -44,7 +49,7 @@ class Fields:
 
     @cached_property
     def block(self) -> Array:
-        return np.array([self._number_of[block] for block in self._blocks], dtype=int)
+        return np.array([self._number_of[block] for block in self.block_nodes], dtype=int)
 
     @cached_property
     def count(self) -> Array:
@@ -63,7 +68,7 @@ class Fields:
         found: dict[str, list[Node]] = defaultdict(list)
         if not self._number_of:
             return found
-        blocks, by_tag = list(self._number_of), self.page.page.by_tag
+        blocks, by_tag = list(self._number_of), self.measures.page.by_tag
         start, end = blocks[0].index, max(block.end for block in blocks)
         for node in by_tag["a"] + by_tag["button"]:
             if start < node.index <= end and not (node.is_box or node.dropped):
@@ -81,7 +86,7 @@ class Fields:
         if len(apart) > 1 or is_in_text:
             self.groups.append(list(apart))
             self.texts.append(text)
-            self._blocks.append(next(iter(apart.values())))
+            self.block_nodes.append(next(iter(apart.values())))
 
     def _kept_block_of(self, control: Node) -> Node | None:
         node = control.parent
@@ -99,5 +104,38 @@ def _is_named_as_control(node: Node) -> bool:
 
 
 def _is_in_sentence(control: Node) -> bool:
-    """Whether words follow it. Such a link is never judged, as its sentence would break."""
-    return _WORD_FOLLOWS.match(control.element.tail or "") is not None
+    """Such a link is never judged, as its sentence would break."""
+    after = _text_after(control)
+    if _WORD_FOLLOWS.match(after):
+        return True
+    return _CLAUSE_ENDS.match(after) is not None and bool(text_before(control))
+
+
+def _text_after(control: Node) -> str:
+    """The plain or emphasised text that comes next in its block, if no other element does."""
+    for element in _with_wrappers(control):
+        if element.tail and not element.tail.isspace():
+            return element.tail
+        if (following := element.getnext()) is not None:
+            return (following.text or "") if following.tag in _EMPHASIS else ""
+    return ""
+
+
+def text_before(control: Node) -> str:
+    """The plain or emphasised text that leads up to it in its block, if no other element does."""
+    for element in _with_wrappers(control):
+        previous, parent = element.getprevious(), element.getparent()
+        if previous is not None:
+            emphasised = previous.text if previous.tag in _EMPHASIS else None
+            return (previous.tail or "").strip() or (emphasised or "").strip()
+        if parent is not None and (text := (parent.text or "").strip()):
+            return text
+    return ""
+
+
+def _with_wrappers(control: Node) -> Iterator[etree._Element]:
+    """Its element, and the inline ones around that."""
+    for node in (control, *islice(control.ancestors(), _FURTHEST_BLOCK)):
+        if node.tag in BLOCK_TAGS:
+            return
+        yield node.element

@@ -9,15 +9,18 @@ from ..page import Node, Verdict
 from ..page.source import Source
 from . import model
 from .arrays import Array
+from .blending import blended
 from .boxes import DOCUMENT, Boxes
-from .chances import FLOW, KEEP, blended, is_implausible, widened
 from .evidence import Evidence
+from .fallback import is_implausible, widened
+from .flow import FLOW
 from .knowledge import SiteKnowledge
 from .listed import matches_without_slots
 from .lookup import LookUp
 from .measures import Measures
 from .menus import is_long_menu
 from .opening import Opened, open_with_options
+from .thresholds import KEEP
 
 FALLBACK = Verdict(
     "safety fallback",

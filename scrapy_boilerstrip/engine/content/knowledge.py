@@ -40,7 +40,7 @@ class Slot(NamedTuple):
     kept: float  # the share of all text under it that is content
     largest: int  # the most bytes of text that it held, or 0 if it may not be skipped
     selector: str | None
-    is_fixed: bool  # nearly all of its text recurs
+    is_fixed: bool
 
 
 class SiteKnowledge:
@@ -81,7 +81,7 @@ class SiteKnowledge:
             kept=kept,
             largest=0 if record["key"] in self.withdrawn else record["largest"],
             selector=self._selectors.get(record["selector"]),
-            is_fixed=record["traits"][_RECURRING] > _FIXED,
+            is_fixed=bool(is_fixed(record["traits"])),
         )
 
     @cached_property
@@ -124,12 +124,6 @@ class SiteKnowledge:
         places = self._records["key"][:-1].searchsorted(slots)
         return self._records[np.where(self._records["key"][places] == slots, places, -1)]
 
-    @staticmethod
-    def is_fixed(records: Array) -> Array:
-        """`Slot.is_fixed`, for many records."""
-        found: Array = records["traits"][:, _RECURRING] > _FIXED
-        return found
-
     def slot_under(self, outer: int, tag: str, attrs: Mapping[str, str]) -> int:
         """A slot is the path of a block's tags, with the names that recur across the site."""
         key = (tag, attrs.get("class"), attrs.get("id")) if attrs else tag
@@ -154,6 +148,12 @@ class SiteKnowledge:
             else:  # then slots only tell which boxes are alike
                 first_class = box.attrs.get("class", "").partition(" ")[0]
                 box.slot = crc32(f"/{tag}.{first_class}".encode(), outer)
+
+
+def is_fixed(traits: Array) -> Array:
+    """From the traits of one slot or of many, whether nearly all of its text recurs."""
+    found: Array = np.asarray(traits)[..., _RECURRING] > _FIXED
+    return found
 
 
 def classes_and_id(attrs: Mapping[str, str]) -> list[str]:

@@ -5,9 +5,10 @@ import numpy as np
 from ..page import Node, Verdict
 from ..page.tree import text_bytes
 from .arrays import Array
+from .blending import is_surprise
 from .boxes import Boxes, is_mostly_links
-from .chances import KEEP, SENTENCE
 from .knowledge import LEAST_DOUBT, SiteKnowledge, Slot, Vote
+from .thresholds import KEEP
 from .vocabulary import is_named_like_boilerplate
 
 _BY_SLOT = Verdict("learned slot", "the sample's pages voted against this part of the template")
@@ -35,6 +36,8 @@ class LookUp:
         slot = self._slots.get(node.slot)
         if slot is None or not (slot.largest and self._may_skip):
             return None
+        if node.tag == "head":  # without a `<body>` tag, the parser leaves a menu beside the title
+            return None
         size = text_bytes(node)
         if size > _MOST_GROWTH * slot.largest + _SLACK_BYTES:
             return None
@@ -54,12 +57,14 @@ class LookUp:
             size = box.own_size
             if not size:
                 continue
-            chance, risk = (slot and _vote_on(box, slot)) or guess
+            vote = _vote_on(box, slot) if slot else None
+            chance, risk = vote or guess
             if chance >= KEEP:
                 kept += size
             elif box.fingerprint not in recurring:
-                is_surprise = slot and slot.is_fixed and size - box.own_links >= SENTENCE
-                risk = 1.0 if is_surprise else max(risk, LEAST_DOUBT)
+                risk = max(risk, LEAST_DOUBT)
+                if slot and is_surprise(slot.is_fixed, size - box.own_links):
+                    risk = 1.0
             chances.append(chance)
             doubt += risk * size
         self.may_have_skipped_content = self._skipped_doubt >= _MOST_SKIPPED_DOUBT * kept

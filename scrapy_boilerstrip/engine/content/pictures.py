@@ -34,28 +34,28 @@ class Wrapping(NamedTuple):
 class Pictures:
     """Lists and arrays have a value for each picture, but for `own_is_kept` and `kept`."""
 
-    def __init__(self, page: Measures, site: SiteKnowledge, is_kept: Array) -> None:
-        self.page, self.site, self.own_is_kept = page, site, is_kept
+    def __init__(self, measures: Measures, site: SiteKnowledge, is_kept: Array) -> None:
+        self.measures, self.site, self.own_is_kept = measures, site, is_kept
         self.nodes: list[Node] = []
         self.files: list[str] = []
-        if not page.page.by_tag["img"] or not is_kept.any():
+        if not measures.page.by_tag["img"] or not is_kept.any():
             return
-        self.kept = page.totals(page.own_length * is_kept)  # for each box
+        self.kept = measures.totals(measures.own_length * is_kept)  # for each box
         self.wrappings = self._find()
         self.holder = np.array([wrapping.holder for wrapping in self.wrappings], dtype=int)
         self.text_box = np.array([wrapping.text_box for wrapping in self.wrappings], dtype=int)
         self.names = unpacked([wrapping.names for wrapping in self.wrappings], NAMES)
         self.index = np.array([node.index for node in self.nodes], dtype=int)
-        self.next_block = page.start[page.blocks].searchsorted(self.index)
+        self.next_block = measures.start[measures.blocks].searchsorted(self.index)
         self.keys = np.array(list(map(picture_key, self.files)), dtype=np.int64)
 
     def _find(self) -> list[Wrapping]:
-        page = self.page
-        row_of = dict(zip(page.nodes, range(len(page.nodes)), strict=True))
-        holders = {page.nodes[DOCUMENT], *page.nodes_where(self.kept)}
+        measures = self.measures
+        row_of = dict(zip(measures.nodes, range(len(measures.nodes)), strict=True))
+        holders = {measures.nodes[DOCUMENT], *measures.nodes_where(self.kept)}
         known: dict[Node, Wrapping | None] = {}
         wrappings = []
-        for picture in page.page.by_tag["img"]:
+        for picture in measures.page.by_tag["img"]:
             check_deadline()
             wrapping = _wrapping_of(picture, holders, row_of, known)
             if wrapping and (file := file_of(picture)):

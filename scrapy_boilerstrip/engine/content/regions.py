@@ -5,7 +5,7 @@ from bisect import bisect
 from ..page import Node, Verdict
 from .arrays import Array
 from .boxes import DOCUMENT, Boxes
-from .chances import FLOW
+from .flow import FLOW
 from .judging import Judgement
 from .knowledge import SiteKnowledge
 from .lookup import verdict_of
@@ -52,7 +52,8 @@ def content_roots(boxes: Boxes, is_kept: Array) -> list[Node]:
     while root.parent is not None and root.tag in _IN_TABLE_OR_LIST:
         root = root.parent
     rows = boxes.blocks[is_kept]
-    span = range(int(boxes.start[rows[0]]) + 1, int(boxes.end[rows].max()) + 1)
+    first, last = int(boxes.start[rows[0]]), int(boxes.end[rows].max())
+    span = range(first + 1, last + 1)
     with_text = {*boxes.nodes, *(box for group in boxes.thinned_groups for box in group.passed)}
     for holder in boxes.nodes_where(kept > 0):
         if holder.boxes and root.contains(holder):

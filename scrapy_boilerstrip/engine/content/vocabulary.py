@@ -22,7 +22,7 @@ NAMES = {
     "werbung anzeige",
     "signup": "newsletter subscribe subscription signup login register feedback contact",
     "related": "related relatedposts recommended recommendations recommend recent popular "
-    "trending upsell upsells similar more latest also other viewed bestsellers "
+    "trending upsell upsells similar more latest also other viewed bestseller bestsellers sellers "
     "crosssell suggested readmore",
     "tags": "tags tag categories category cat catlinks keywords labels",
     "byline": "byline meta date time published posted info stats postmetadata postmeta",
@@ -38,7 +38,8 @@ NAMES = {
     "summary": "description desc summary excerpt lead intro abstract standfirst subtitle hero",
     "facts": "details detail specs spec attributes features field fields infobox table recipe "
     "overview data",
-    "note": "note admonition callout warning caution tip footnote footnotes references quote",
+    "note": "note admonition callout warning caution alert danger important hint tip footnote "
+    "footnotes endnotes references quote",
     "panel": "tab tabs tabpanel accordion collapse faq panel toggle",
     "form": "form search filter filters facets sort sorting select option options",
     "action": "button btn cart actions action buy wishlist compare quantity qty edit editsection "
@@ -103,6 +104,7 @@ TARGETS = {
     "index": "/tag|/categor|/archive|/topics/|/label/",
     "account": "login|signin|register|/account|cart|checkout|wishlist|privacy|terms|action=",
     "person": "/author|/user|/member|profile|/u/",
+    "contact": "^tel:|^mailto:",
     "page": "/page/|page=|start=",
     "comment": "#comment|#respond|replytocom",
     "file": ".pdf|.zip|.tar|.doc",

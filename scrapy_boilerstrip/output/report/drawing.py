@@ -8,6 +8,7 @@ from typing import NamedTuple, TypeAlias
 from ...base.options import DEEPEST
 from ...engine.content.choice import Choice
 from ...engine.content.knowledge import SiteKnowledge
+from ...engine.content.parts import FIELD
 from ...engine.limits import check_deadline
 from ...engine.page import HEADINGS, Node, Page, Verdict, element_text, one_line
 from ...engine.page.building import build
@@ -116,9 +117,10 @@ class Drawing:
         return self._region(node, _OUTSIDE, is_kept=False) if is_apart else None
 
     def _region(self, node: Node, verdict: Verdict, *, is_kept: bool) -> Region:
+        selector = self._selectors.of(node.element, in_every_card=verdict is FIELD)
         if facts := self._grounds.facts_about(node):
             verdict = verdict._replace(reason=f"{verdict.reason} ({', '.join(facts)})")
-        return Region(verdict, is_kept, self._selectors.of(node.element))
+        return Region(verdict, is_kept, selector)
 
     def _parts_of(self, node: Node) -> Sequence[str | Node]:
         """A menu that was dropped while the page was read has no nodes yet."""

@@ -1,7 +1,7 @@
 """Gives an element a selector that should also find its like on the site's other pages."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from itertools import islice
 
 from lxml import etree
@@ -12,8 +12,7 @@ from ...engine.page.source import document_roots
 from ...learning.sample import is_unstable_name
 
 _LONGEST_PATH = 12
-_MOST_COMPARED = 50  # matches of a name
-_NUMBERED = re.compile(r"\d\d")
+_NUMBERED = re.compile(r"\d\d|^#.*\d|^\.(?:post|product|item|node|page|id)-\d")
 
 
 class Selectors:
@@ -22,17 +21,21 @@ class Selectors:
         self._names: dict[etree._Element, list[str]] = {}
         self._matches: dict[str, list[etree._Element]] = defaultdict(list)
         self._positions: dict[etree._Element, dict[etree._Element, int]] = {}
+        self._step_counts: dict[etree._Element, Counter[str]] = {}  # among its children
+        self._places: dict[etree._Element | None, int] = {None: 0}  # the same for alike paths
         self._is_one_place: dict[str, bool] = {}
         for element in (element for top in document_roots(root) for element in top.iter("*")):
-            names = self._names[element] = self._lasting_names(element)
-            for step in (*names, _tag(element)):
+            self._names[element] = self._lasting_names(element)
+            outer = self._places.get(element.getparent())
+            self._places[element] = hash((outer, self._first_step(element)))
+            for step in self._steps(element):
                 self._matches[step].append(element)
 
     def by_name(self, element: etree._Element) -> str | None:
         """A name that only it has, or only it and its like in the page's other cards."""
         return next(filter(self._names_one_place, self._names.get(element, ())), None)
 
-    def of(self, element: etree._Element) -> str:
+    def of(self, element: etree._Element, *, in_every_card: bool = False) -> str:
         """The path from the nearest element that a name or a tag singles out."""
         path = []
         for outer in islice((element, *element.iterancestors()), _LONGEST_PATH):
@@ -40,7 +43,8 @@ class Selectors:
             if single := self.by_name(outer) or (tag if len(self._matches[tag]) == 1 else None):
                 path.append(single)
                 break
-            path.append(self._among_siblings(outer))
+            is_any_card = in_every_card and outer is not element and bool(self._names.get(outer))
+            path.append(self._first_step(outer) if is_any_card else self._among_siblings(outer))
         return " > ".join(reversed(path))
 
     def _lasting_names(self, element: etree._Element) -> list[str]:
@@ -56,10 +60,10 @@ class Selectors:
 
     def _names_one_place(self, step: str) -> bool:
         if step not in self._is_one_place:
-            matches = self._matches[step][:_MOST_COMPARED]
-            has_siblings = len({match.getparent() for match in matches}) < len(matches)
-            paths = {tuple(map(self._first_step, match.iterancestors())) for match in matches}
-            self._is_one_place[step] = not has_siblings and len(paths) == 1
+            parents = [match.getparent() for match in self._matches[step]]
+            has_siblings = len(set(parents)) < len(parents)
+            places = set(map(self._places.get, parents))
+            self._is_one_place[step] = not has_siblings and len(places) == 1
         return self._is_one_place[step]
 
     def _first_step(self, element: etree._Element) -> str:
@@ -72,13 +76,16 @@ class Selectors:
         if parent is None:
             return _tag(element)
         if parent not in self._positions:
-            self._positions[parent] = {e: n for n, e in enumerate(parent.iterchildren("*"), 1)}
-        positions = self._positions[parent]
-        for step in (*self._names.get(element, ()), _tag(element)):
-            alike = (e for e in positions if step == _tag(e) or step in self._names.get(e, ()))
-            if len(list(islice(alike, 2))) == 1:
+            children = list(parent.iterchildren("*"))
+            self._positions[parent] = {child: n for n, child in enumerate(children, 1)}
+            self._step_counts[parent] = Counter(s for c in children for s in self._steps(c))
+        for step in self._steps(element):
+            if self._step_counts[parent][step] == 1:
                 return step
-        return f"{self._first_step(element)}:nth-child({positions[element]})"
+        return f"{self._first_step(element)}:nth-child({self._positions[parent][element]})"
+
+    def _steps(self, element: etree._Element) -> tuple[str, ...]:
+        return (*self._names.get(element, ()), _tag(element))
 
 
 def _tag(element: etree._Element) -> str:

@@ -37,7 +37,7 @@ def shipped_networks() -> dict[str, Network]:
 
 def judge_blocks(evidence: Evidence, *, is_sample: bool = False) -> Columns:
     """For each block, the probability of each of the `CLASSES`."""
-    count = len(evidence.page.blocks)
+    count = len(evidence.measures.blocks)
     if not count:
         return Columns(CLASSES, np.zeros((0, len(CLASSES))))
     outline = Outline(evidence)
@@ -46,15 +46,13 @@ def judge_blocks(evidence: Evidence, *, is_sample: bool = False) -> Columns:
     return Columns(CLASSES, network.probabilities(matrix, pools_of(outline)))
 
 
-def judge_pictures(pictures: Pictures) -> Array:
-    """The chance of each picture."""
+def picture_chances(pictures: Pictures) -> Array:
     if not pictures.nodes:
         return np.zeros(0)
     return _chances("picture", PICTURE_FEATURES.matrix(pictures, len(pictures.nodes)))
 
 
-def judge_fields(fields: Fields) -> Array:
-    """The chance of each field."""
+def field_chances(fields: Fields) -> Array:
     if not fields.groups:
         return np.zeros(0)
     return _chances("field", FIELD_FEATURES.matrix(fields, len(fields.groups)))

@@ -27,17 +27,18 @@ _TURNS = ("related", "comments", "reviews")  # phrases with which a page turns t
 _SIDES = ("previous", "next")
 _LONGEST_TURN = 60  # in characters
 _NEAR_HEADLINE = 12  # in blocks
+_LEAST_REACH = 0.1  # of a mark on a box that covers the whole page
 _MANY = 2  # links or elements of one kind
 
 
 def _above(o: Outline, marks: Array) -> Array:
     """A mark on a box around the block counts less the more of the page that box covers."""
-    reach = (1.1 - o.new_share).astype(np.float32)
-    return o.page.inherited(marks * reach[:, None]).take(o.rows, axis=0)
+    reach = (1 + _LEAST_REACH - o.new_share).astype(np.float32)
+    return o.measures.inherited(marks * reach[:, None]).take(o.rows, axis=0)
 
 
 def _density_around(o: Outline, counts: Array) -> Array:
-    return sqrt(o.around(np.minimum(counts / o.page.block_count, 1)))
+    return sqrt(o.around(np.minimum(counts / o.measures.block_count, 1)))
 
 
 def _shared_with_neighbours(o: Outline, own_keys: Array) -> Array:
@@ -46,7 +47,7 @@ def _shared_with_neighbours(o: Outline, own_keys: Array) -> Array:
 
 
 def _has_turned(o: Outline) -> Array:
-    is_label = (o.page.own_length < _LONGEST_TURN) & ~o.page.own_is_link
+    is_label = (o.measures.own_length < _LONGEST_TURN) & ~o.measures.own_is_link
     is_turn = is_label & (o.order > o.headline)
     return np.maximum.accumulate(o.wording.phrases.of(_TURNS) * is_turn[:, None])
 
@@ -57,11 +58,17 @@ def _in_deck(o: Outline, own_amounts: Array) -> Array:
     return sums
 
 
+def _prices_per_card(o: Outline) -> Array:
+    prices = _in_deck(o, o.wording.has_price)
+    per_card: Array = np.minimum(prices / np.maximum(o.cards.own_deck_size, 1), 1)
+    return per_card
+
+
 def _blocks_under_heading(o: Outline) -> Array:
     is_heading = o.markup.own_is_heading
     headings = np.append(is_heading.nonzero()[0], len(o.order))
     next_heading = headings[headings.searchsorted(o.order, "right")]
-    end = np.minimum(next_heading, o.page.stop_block[o.own_wrapper])
+    end = np.minimum(next_heading, o.measures.stop_block[o.own_wrapper])
     counts: Array = np.minimum(end - o.order, 1 + _MANY) * is_heading
     return counts
 
@@ -76,15 +83,15 @@ def _looks_like_opening(o: Outline) -> Array:
 # fmt: off
 _TEXT: list[_F] = [
     _F("length", "The length of its text",
-       lambda o: log1p(o.page.own_length)),
+       lambda o: log1p(o.measures.own_length)),
     _F("link share", "The share of its text that is in links",
-       lambda o: o.page.own_links / o.page.own_length),
+       lambda o: o.measures.own_links / o.measures.own_length),
     _F("ends with", "The kind of its last character",
        lambda o: o.wording.ending.table, ENDINGS),
     _F("label", "It opens with a few words and a colon",
        lambda o: o.wording.has_label),
     _F("labelled link", "It opens so, and the rest is mostly a link",
-       lambda o: o.wording.has_label & (2 * o.page.own_links > o.page.own_length)),
+       lambda o: o.wording.has_label & (2 * o.measures.own_links > o.measures.own_length)),
     _F("phrase", "It is short, and has a stock phrase",
        lambda o: o.wording.phrases.of(PHRASES), PHRASES),
     _F("price", "It is short, and has a price",
@@ -108,7 +115,7 @@ _MARKUP: list[_F] = [
     _F("heading", "It is a heading, or lies right inside one",
        lambda o: o.markup.own_is_heading),
     _F("leaf", "It has no block inside it",
-       lambda o: o.page.block_count[o.rows] == 1),
+       lambda o: o.measures.block_count[o.rows] == 1),
     _F("inside", "The tags of the boxes around it",
        lambda o: _above(o, o.markup.tags.of(_OUTER_TAGS)), _OUTER_TAGS),
     _F("links to", "Where its links lead",
@@ -138,7 +145,7 @@ _SAMPLE: list[_F] = [
     _F("recurring around", "The share of recurring text in a box around it",
        lambda o: o.around(o.evidence.recurring_share), SURROUNDINGS),
     _F("first recurs around", "How widely the first block of a box around it recurs",
-       lambda o: o.evidence.own_share[o.around(o.page.first_block)], SURROUNDINGS),
+       lambda o: o.evidence.own_share[o.around(o.measures.first_block)], SURROUNDINGS),
     _F("spread around", "How much the size of a box around it varies in the sample",
        lambda o: o.around(o.evidence.traits["spread"]), SURROUNDINGS),
     _F("heading recurs", "How widely the heading above it recurs",
@@ -146,9 +153,9 @@ _SAMPLE: list[_F] = [
 ]
 _SURROUNDINGS: list[_F] = [
     _F("size around", "The length of the text in a box around it",
-       lambda o: log1p(o.around(o.page.size)), SURROUNDINGS),
+       lambda o: log1p(o.around(o.measures.size)), SURROUNDINGS),
     _F("links around", "The share of links in a box around it",
-       lambda o: o.around(o.page.link_share), SURROUNDINGS),
+       lambda o: o.around(o.measures.link_share), SURROUNDINGS),
     _F("prose around", "The share of the page's prose in a box around it",
        lambda o: sqrt(o.around(o.evidence.prose_share)), SURROUNDINGS),
     _F("twins around", "The siblings of one form that a box around it has",
@@ -162,13 +169,13 @@ _SURROUNDINGS: list[_F] = [
     _F("slot's prose", "The share of the page's prose in its slot",
        lambda o: sqrt(o.slot_sum(o.evidence.own_prose) / (o.evidence.prose[DOCUMENT] + 1))),
     _F("same parent", "The block beside it has the same parent",
-       lambda o: _shared_with_neighbours(o, o.page.parent[o.rows]), _SIDES),
+       lambda o: _shared_with_neighbours(o, o.measures.parent[o.rows]), _SIDES),
     _F("same slot", "The block beside it has the same slot",
        lambda o: _shared_with_neighbours(o, o.own_slot_group), _SIDES),
     _F("first in wrapper", "It is the first block of its wrapper",
-       lambda o: o.page.first_block[o.own_wrapper] == o.order),
+       lambda o: o.measures.first_block[o.own_wrapper] == o.order),
     _F("last in wrapper", "It is the last block of its wrapper",
-       lambda o: o.page.stop_block[o.own_wrapper] == o.order + 1),
+       lambda o: o.measures.stop_block[o.own_wrapper] == o.order + 1),
 ]
 _CARDS: list[_F] = [
     _F("in teaser", "It lies in a small card that leads elsewhere",
@@ -178,7 +185,7 @@ _CARDS: list[_F] = [
     _F("first card", "Its card is the first of its deck",
        lambda o: o.cards.own_in_first_card),
     _F("share of card", "Its share of its card's text",
-       lambda o: o.page.own_length / o.page.size[o.cards.own_card] * o.cards.own_in_card),
+       lambda o: o.measures.own_length / o.measures.size[o.cards.own_card] * o.cards.own_in_card),
     _F("cards with its place", "The share of the other cards that have a block in its place",
        lambda o: o.cards.share_with(o.cards.own_place)),
     _F("cards with its words", "The share of the other cards that have its text, but for digits",
@@ -190,7 +197,7 @@ _CARDS: list[_F] = [
     _F("deck's teasers", "Its deck's share of the page's teasers",
        lambda o: _in_deck(o, o.own_teasers) / (o.own_teasers.sum() + 1)),
     _F("deck's prices", "The prices in its deck, for each card",
-       lambda o: np.minimum(_in_deck(o, o.wording.has_price) / (o.cards.own_deck_size + 0.1), 1)),
+       _prices_per_card),
     _F("deck has opening", "Its deck holds the first sentence after the headline",
        lambda o: o.cards.own_in_card & (o.cards.own_deck == o.cards.own_deck[o.opening])),
     _F("text before deck", "The running text from the headline to its deck",
@@ -212,15 +219,16 @@ _PLACE: list[_F] = [
     _F("in", "It lies in the core, or in the headline",
        lambda o: o.own_shared_box == o.anchors, ANCHORS),
     _F("after", "It comes after the core, or the headline",
-       lambda o: o.rows[:, None] >= o.page.stop[o.anchors], ANCHORS),
+       lambda o: o.rows[:, None] >= o.measures.stop[o.anchors], ANCHORS),
     _F("steps up from", "The steps from the core, or the headline, up to the box that they share",
-       lambda o: log1p(o.page.depth[o.anchors] - o.page.depth[o.own_shared_box]), ANCHORS),
+       lambda o: log1p(o.measures.depth[o.anchors] - o.measures.depth[o.own_shared_box]), ANCHORS),
     _F("steps down from", "The steps from that shared box down to it",
-       lambda o: log1p(o.page.depth[o.rows, None] - o.page.depth[o.own_shared_box]), ANCHORS),
+       lambda o: log1p(o.measures.depth[o.rows, None] - o.measures.depth[o.own_shared_box]),
+       ANCHORS),
     _F("text shared with", "The shared box's share of the page's text",
-       lambda o: o.page.size[o.own_shared_box] / o.page.size[DOCUMENT], ANCHORS),
+       lambda o: o.measures.size[o.own_shared_box] / o.measures.size[DOCUMENT], ANCHORS),
     _F("links shared with", "The share of links in the shared box",
-       lambda o: o.page.link_share[o.own_shared_box], ANCHORS),
+       lambda o: o.measures.link_share[o.own_shared_box], ANCHORS),
     _F("since described", "Its distance from the first block that the description quotes",
        lambda o: signed_log(o.order - o.own_is_described.argmax()) * o.own_is_described.any()),
     _F("under headline", "No heading stands between the headline and it",
@@ -228,7 +236,7 @@ _PLACE: list[_F] = [
     _F("blocks since heading", "Its distance from the heading above it",
        lambda o: log1p(o.order - o.own_heading)),
     _F("heading's wrapper", "It lies in the wrapper of the heading above it",
-       lambda o: o.page.stop_block[o.own_wrapper[o.own_heading]] > o.order),
+       lambda o: o.measures.stop_block[o.own_wrapper[o.own_heading]] > o.order),
     _F("blocks under it", "As a heading, whether it has no, one or more blocks under it",
        _blocks_under_heading),
     _F("slot of opening", "It has the slot of the first sentence after the headline",
@@ -238,13 +246,13 @@ _PLACE: list[_F] = [
 ]
 _PAGE: list[_F] = [
     _F("page's size", "The length of all the page's text",
-       lambda o: log1p(o.page.size[DOCUMENT])),
+       lambda o: log1p(o.measures.size[DOCUMENT])),
     _F("page's text", "The length of the page's running text",
        lambda o: log1p(o.text_before[-1])),
     _F("page's new text", "The length of the page's new text",
        lambda o: log1p(o.evidence.new[DOCUMENT])),
     _F("page's teasers", "The share of the page's text that is in teasers",
-       lambda o: o.own_teasers.sum() / o.page.size[DOCUMENT]),
+       lambda o: o.own_teasers.sum() / o.measures.size[DOCUMENT]),
     _F("page's offer", "The prices just after the headline",
        lambda o: log1p(o.own_offers[o.headline :][:_NEAR_HEADLINE].sum())),
     _F("page has main", "The page has a `main` element",

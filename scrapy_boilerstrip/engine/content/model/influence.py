@@ -21,7 +21,7 @@ class Influence:
 
     def __init__(self, evidence: Evidence) -> None:
         outline, self._network = Outline(evidence), shipped_networks()["quick block"]
-        self._pools, self._lengths = pools_of(outline), evidence.page.own_length
+        self._pools, self._lengths = pools_of(outline), evidence.measures.own_length
         matrix = BLOCK_FEATURES.matrix(outline, len(self._lengths))
         self._excess = matrix - self._network.mean
         self._pushes = np.empty_like(matrix)

@@ -31,13 +31,13 @@ def _gaps(p: Pictures) -> Array:
     is_kept, count = p.own_is_kept, len(p.own_is_kept)
     bounds = np.concatenate(([-1], is_kept.nonzero()[0], [count]))
     after = bounds.searchsorted(p.next_block)
-    running = np.concatenate(([0], p.page.own_length.cumsum()))
+    running = np.concatenate(([0], p.measures.own_length.cumsum()))
     here = running[p.next_block]
     return log1p([here - running[bounds[after - 1] + 1], running[bounds[after]] - here]).T
 
 
 def _kept_before(p: Pictures) -> Array:
-    running = np.concatenate(([0], (p.page.own_length * p.own_is_kept).cumsum()))
+    running = np.concatenate(([0], (p.measures.own_length * p.own_is_kept).cumsum()))
     share = running[p.next_block] / running[-1]
     return np.transpose((share, share == 0, share == 1))
 
@@ -61,13 +61,13 @@ def _targets(p: Pictures) -> Array:
 
 
 def _is_for_sharing(p: Pictures) -> Array:
-    address = p.page.page.meta.get("og:image", "")
+    address = p.measures.page.meta.get("og:image", "")
     found: Array = p.keys == picture_key(file_in(address))
     return found
 
 
 def _names_title(p: Pictures) -> list[bool]:
-    title = (p.page.page.title or "").lower()
+    title = (p.measures.page.title or "").lower()
     starts = (node.attrs.get("alt", "")[:_TITLE_START].lower() for node in p.nodes)
     return [bool(start) and title.startswith(start) for start in starts]
 
@@ -95,19 +95,19 @@ PICTURE_FEATURES = Features({
         _F("pictures beside", "The pictures that hang from its holder by the same child",
           _pictures_in_branch),
         _F("dropped text", "The text of a dropped box around it",
-          lambda p: log1p(p.page.size[p.text_box]) * (p.text_box != p.holder)),
+          lambda p: log1p(p.measures.size[p.text_box]) * (p.text_box != p.holder)),
         _F("dropped links", "That box's share of links",
-          lambda p: p.page.link_share[p.text_box] * (p.text_box != p.holder)),
+          lambda p: p.measures.link_share[p.text_box] * (p.text_box != p.holder)),
     ],
     "Its place": [
         _F("holder's content", "Its holder's share of the kept text",
           lambda p: p.kept[p.holder] / p.kept[DOCUMENT]),
         _F("holder kept", "The share of its holder's text that is kept",
-          lambda p: p.kept[p.holder] / p.page.size[p.holder]),
+          lambda p: p.kept[p.holder] / p.measures.size[p.holder]),
         _F("holder's blocks", "The blocks in its holder",
-          lambda p: log1p(p.page.block_count[p.holder])),
+          lambda p: log1p(p.measures.block_count[p.holder])),
         _F("holder is page", "Its holder has all of the page's text",
-          lambda p: p.page.size[p.holder] == p.page.size[DOCUMENT]),
+          lambda p: p.measures.size[p.holder] == p.measures.size[DOCUMENT]),
         _F("steps above content", "How far its holder is above the box around all kept text",
           _steps_above_content),
         _F("kept before", "The kept text before it: its share, and whether it is none or all",

@@ -13,7 +13,7 @@ Run = tuple[Array, Array]  # for each block: the run's first block, and the one 
 
 
 def _box(outline: Outline, own_boxes: Array) -> Run:
-    return outline.page.first_block[own_boxes], outline.page.stop_block[own_boxes]
+    return outline.measures.first_block[own_boxes], outline.measures.stop_block[own_boxes]
 
 
 def _single(own_blocks: Array) -> Run:
@@ -43,5 +43,5 @@ def pools_of(outline: Outline) -> Pools:
     count = len(outline.order)
     runs = np.array([run(outline) for run in RUNS.values()]).clip(0, count)
     starts, stops = runs.transpose(1, 2, 0)
-    slots = 2 * outline.own_slot_group + outline.page.own_is_link
-    return Pools(starts, stops, slots, np.sqrt(outline.page.own_length))
+    slots = 2 * outline.own_slot_group + outline.measures.own_is_link
+    return Pools(starts, stops, slots, np.sqrt(outline.measures.own_length))
