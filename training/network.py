@@ -29,7 +29,7 @@ class Recipe(NamedTuple):
 
 
 _FOR_PARTS = Recipe(
-    members=2, first=32, shared=0, second=16, steps=1500, rows=1024, content_weight=4, lasso=4e-4
+    members=2, first=32, shared=0, second=16, steps=1500, rows=1024, content_weight=6, lasso=4e-4
 )
 RECIPES = {
     "block": Recipe(
