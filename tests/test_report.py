@@ -112,9 +112,10 @@ def test_a_part_of_the_content_has_a_selector_that_serves_other_pages(tmp_path, 
     assert "Mark7p1x" in text and "Mark7dx" not in text
 
 
-def test_the_selector_of_a_control_serves_every_card():
+@pytest.mark.parametrize("name", [' class="tile"', ""])
+def test_the_selector_of_a_control_serves_every_card(name):
     cards = "".join(
-        f'<div class="tile"><h2><a href="/{k}">{prose(k, 3)}</a></h2>{prose(f"t{k}", 12)} '
+        f'<div{name}><h2><a href="/{k}">{prose(k, 3)}</a></h2>{prose(f"t{k}", 12)} '
         f'<a href="/cart?add={k}">Add to cart</a></div>'
         for k in range(5)
     )
@@ -122,6 +123,19 @@ def test_the_selector_of_a_control_serves_every_card():
     report = Selector(text=command("explain", "-", stdin=page.encode())[1])
     selector = report.xpath("//tr[contains(., 'like a control')]").css("code::text").get()
     assert convert(page, ConvertOptions(css_selectors_to_keep=[selector])).text.count("cart") == 5
+
+
+def test_the_selector_of_a_control_spares_a_link_in_a_box_like_its_card():
+    cards = "".join(
+        f'<div><h2><a href="/{k}">{prose(k, 3)}</a></h2>{prose(f"t{k}", 12)} '
+        f'<a href="/cart?add={k}">Add to cart</a></div>'
+        for k in range(5)
+    )
+    note = f'<div>{prose(7, 20)} See <a href="/returns">our terms</a> first.</div>'
+    page = framed("Shelf", f"<h1>Shelf</h1><div>{cards}{note}</div>")
+    report = Selector(text=command("explain", "-", stdin=page.encode())[1])
+    selector = report.xpath("//tr[contains(., 'like a control')]").css("code::text").get()
+    assert "our terms" in convert(page, ConvertOptions(css_selectors_to_remove=[selector])).text
 
 
 def test_the_models_verdict_cites_features_of_the_model_card():
