@@ -53,6 +53,7 @@ _ON_ANY_PAGE = {
 }
 _WITH_A_SAMPLE = {
     "the look-up": [patch.object(lookup, "_MOST_DOUBT", 0)],
+    "doubting losses more": [patch.object(lookup, "_LOSS_WEIGHT", 1)],
     "blending with votes": [patch.object(blending, "_VOTE_WEIGHT", 0)],
     "doubting surprises": _in_each((blending, lookup), "is_surprise", lambda *_: False),
     "keeping unlisted sentences": [

@@ -14,6 +14,8 @@ from .vocabulary import is_named_like_boilerplate
 _BY_SLOT = Verdict("learned slot", "the sample's pages voted against this part of the template")
 # The model is asked if more than this share of the kept text might be judged wrongly.
 _MOST_DOUBT = 0.06
+# Doubt about new text that the votes would drop counts this many times, as a loss is worse.
+_LOSS_WEIGHT = 3
 # The whole page is read if the doubt about skipped regions passes this share of the kept text.
 _MOST_SKIPPED_DOUBT = 0.05
 _UNKNOWN = Vote(chance=0.5, doubt=1.0)
@@ -62,7 +64,7 @@ class LookUp:
             if chance >= KEEP:
                 kept += size
             elif box.fingerprint not in recurring:
-                risk = max(risk, LEAST_DOUBT)
+                risk = min(_LOSS_WEIGHT * max(risk, LEAST_DOUBT), 1.0)
                 if slot and is_surprise(slot.is_fixed, size - box.own_links):
                     risk = 1.0
             chances.append(chance)
