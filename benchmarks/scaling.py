@@ -22,6 +22,10 @@ def _repeated_links(count):
     return "<p>" + "".join(f'and so on to <a href="/{n}">{n}</a> | ' * 2 for n in range(count))
 
 
+def _buttons(count):
+    return f"<p><span>{'<button>Buy</button> ' * count}</span>{'and so on ' * count}"
+
+
 SHAPES = {
     "page, in sections": (400, lambda n: page(0, sections=n)),
     "table, in rows": (20_000, lambda n: "<table>" + "<tr><td>a <b>b</b><td>c<td>1.5" * n),
@@ -29,7 +33,12 @@ SHAPES = {
     "nesting, in levels": (1_500, lambda n: "<div>a few words " * n),
     "icons, in a row": (20_000, lambda n: "<p>Rating" + "<svg></svg>" * n),
     "links, in a row": (8000, _repeated_links),
+    "buttons, in a row": (4000, _buttons),
     "tables, nested": (400, lambda n: "<table><tr><td>a few words<td>" * n),
+    "menus, nested": (
+        400,
+        lambda n: '<table class="menu"><tr><td><a href="/">Pie</a><td>$8<td>' * n,
+    ),
     "title, in parts": (40_000, lambda n: f"<title>{' | '.join(map(str, range(n)))}</title><p>a"),
     "learn, in teasers": (3000, lambda n: [_teasers(k, n) for k in range(3)]),
     "learn, in pages": (100, lambda n: [page(k) for k in range(n)]),

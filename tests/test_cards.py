@@ -68,35 +68,85 @@ def test_linked_prices_and_facts_stay_though_they_repeat(converted):
 @pytest.mark.parametrize(
     "sentence",
     [
-        "When the tank is full, press <button>Share</button>.",
-        'The charts are kept by <a class="action-link" href="/x">the harbour office</a>.',
-        'Choose <strong><a class="button" href="#">Add to cart</a></strong> and then a size.',
-        "Press <button>Share</button> <em>before</em> you cast off.",
-        "Press <button>Next</button> 3 times to reach the tides.",
-        "装满后，请点击<button>分享</button>。",
+        "When the tank is full, press {}.",
+        "Choose <strong>{}</strong> and then a size.",
+        "Choose {}\n            and then a size.",
+        "<span>Choose </span>{}<span> and then a size.</span>",
+        "Press {} <b><em>before</em></b> you cast off.",
+        "Press {} 3 times to reach the tides.",
+        "Press {} (<kbd>F2</kbd>) to reach the tides.",
+        'Press {} <a href="/tides">on this page</a>.',
+        "装满后，请点击{}！",
+        "Press <!-- -->{}<!-- -->.",
+        'Press <a href="/menu">Menu</a> {}.',
+        "Press {} <small>twice</small> and cast off.",
+        "Press {}<br>and cast off.",
+        "<span>Choose “</span>{}<span>” and cast off.</span>",
+        "<span>Drücke die </span>{}<span> Taste.</span>",
+        "Cast off (press {})",
+        "Press <var>n</var> {}.",
+        'Press <a href="/menu">Menu</a> {}:',
     ],
 )
 @pytest.mark.parametrize("favor", ["balanced", "precision"])
-def test_a_control_in_a_sentence_stays(sentence, favor):
-    page = within_prose(f"<p>{prose('s', 12)} {sentence}</p>" * 2)
-    text = convert(page, ConvertOptions(favor=favor)).text
-    assert text.replace(" ", "").count(re.sub("<.*?>| ", "", sentence)) == 2
+def test_a_control_stays_in_a_sentence_and_goes_after_one(sentence, favor):
+    control = '<a class="button" href="#">Add to cart</a>'
+    inside = f"<p>{prose('s', 12)} {sentence.format(control)}</p>"
+    after = f"<p>{prose('t', 12)} {control}</p>"
+    text = convert(within_prose(after * 4 + inside), ConvertOptions(favor=favor)).text
+    assert re.sub(r"<.*?>|\s", "", sentence.format(control)) in "".join(text.split())
+    assert text.count("cart") == 1
 
 
-def test_a_table_with_plain_cells_is_no_menu_whatever_its_name():
-    rows = "".join(f'<tr><td><a href="/{n}">{n} pie</a></td><td>$8.50</td></tr>' for n in NAMES)
-    page = within_prose(f'<div class="menu"><table><tr><th>Dish<th>Price</tr>{rows}</table></div>')
+@pytest.mark.parametrize(
+    ("tag", "row"),
+    [
+        ("table", "<tr><td>{}</td><td>$8.50</td></tr>"),
+        ("table", "<tr><th>$8.50</th><td>{}</td></tr>"),
+        ("table", "<tr><td>{}</td><td><!-- -->$8.50</td></tr>"),
+        ("table", f"<tr><td>{{}}</td><td><svg>{'<path/>' * 40}</svg>$8.50</td></tr>"),
+        ("table", '<tr><td><a href="/big"><img src="pie.png"></a><td>{}<td>$8.50</tr>'),
+        ("ul", "<li>{} <span>$8.50</span></li>"),
+    ],
+)
+def test_links_with_text_beside_them_are_no_menu_whatever_their_name(tag, row):
+    rows = "".join(row.format(f'<a href="/{name}">{name} pie</a>') for name in NAMES)
+    page = within_prose(f'<div class="menu"><{tag}>{rows}</{tag}></div>')
     assert convert(page).text.count("$8.50") == len(NAMES)
 
 
+def test_a_sign_in_a_cell_of_its_own_is_a_value():
+    rows = "".join(f'<tr><td><a href="/{name}">{name} pie</a><td>•<td>-' for name in NAMES)
+    page = within_prose(
+        f'<div class="menu"><table><tr><th>Dish<th>Vegan<th>Nuts{rows}</table></div>'
+    )
+    assert convert(page).text.count("•") == len(NAMES)
+
+
+def test_a_column_of_links_with_one_text_stays():
+    rows = "".join(f'<tr><td>{prose(k, 2)}<td><a href="?o={k}">Open</a>' for k in range(5))
+    page = within_prose(f"<table><tr><th>Berth<th>State{rows}</table>")
+    assert convert(page).text.count("Open") == 5
+
+
+@pytest.mark.parametrize("sign", ["", "<span>+</span>"])
+def test_a_heading_stays_though_it_is_a_button_that_repeats(sign):
+    sections = "".join(
+        f"<h2>{name}</h2><h3><button>Shipping</button>{sign}</h3>{paragraphs(name, 1)}"
+        for name in NAMES[:3]
+    )
+    assert convert(within_prose(sections)).text.count("Shipping") == 3
+
+
 @pytest.mark.parametrize("tag", ["main", "div"])
-def test_the_summary_in_a_header_stays_beside_its_links(tag):
-    links = " ".join(f'<a href="/tag/{name}">{name}</a>' for name in NAMES[:5])
-    header = f"<header><p>{prose('lead', 18)}</p><p>{links}</p></header>"
+def test_the_summary_in_a_header_stays_without_its_links(tag):
+    links = "".join(f'<li><a href="/share/{name}">Share on {name}</a></li>' for name in NAMES[:6])
+    header = f'<header><p>{prose("lead", 18)}</p><ul class="share">{links}</ul></header>'
     page = framed(
         "Mending a sail", f"<{tag}><h1>Mending a sail</h1>{header}{paragraphs(1)}</{tag}>"
     )
-    assert "Markleadx" in convert(page).text
+    text = convert(page).text
+    assert "Markleadx" in text and "Share on" not in text
 
 
 def test_notes_in_a_footer_are_footnotes(converted):

@@ -64,6 +64,14 @@ def test_small_parts_of_the_content_stay(page):
     assert "Kept" in convert(page).text
 
 
+@pytest.mark.parametrize("depth", [4, 400, 1500])
+def test_boxes_that_only_wrap_a_paragraph_do_not_cost_it(depth):
+    reply = "<p>The innermost reply is <strong>still here</strong>.</p>"
+    wrapped = f"{'<div>' * depth}{reply}{'</div>' * depth}<p>The thread ends with this line.</p>"
+    page = f"<main><p>{prose(1, 24)}</p>{wrapped}<p>{prose(2, 24)}</p></main>"
+    assert "still here" in convert(page).text
+
+
 def test_the_headline_is_kept_once():
     page = (
         "<title>Big news - Acme</title><div><h1>Big news</h1></div>"

@@ -17,6 +17,7 @@ names. Where a feature has variants, each is one input.
 | running text | Prose outside teasers |
 | core | The box with the densest running text |
 | wrapper | The smallest box around a block that holds other text too |
+| level | A step from a box to a smaller one inside it; a box that only wraps another is none |
 | branch | The widest box around it that holds neither the core nor the headline |
 | section | The widest box around it with under two fifths of the page's new text |
 | holder | The nearest box around a picture that holds kept text |

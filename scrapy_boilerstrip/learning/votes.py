@@ -11,7 +11,7 @@ from ..engine.content import model
 from ..engine.content.arrays import Array
 from ..engine.content.blending import as_chance, smoothed, votes_for
 from ..engine.content.evidence import Evidence
-from ..engine.content.flow import is_between, without_holes
+from ..engine.content.flow import without_holes
 from ..engine.content.parts import judge_pictures
 from ..engine.content.thresholds import HOPELESS, KEEP, SENTENCE
 from ..engine.page.tree import text_bytes
@@ -43,7 +43,9 @@ class Ballot:
     @property
     def is_between_kept(self) -> Array:
         """For each block, whether there is content both before and after it."""
-        return is_between(self.chances >= KEEP)
+        count = (self.chances >= KEEP).cumsum()
+        found: Array = (count > 0) & (count < count[-1])
+        return found
 
 
 class Votes:

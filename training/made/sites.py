@@ -255,7 +255,7 @@ class _PageBuilder:
         p = self._parts
         sorting = f"{p.label('sorting')} <select><option>{p.words(1, 2)}</option></select>"
         sorting = boilerplate(p.box("form", sorting)) * p.has("sorting", 0.5)
-        return self._filters() + sorting + decks.products(p, 1, 16)
+        return self._filters() + sorting + self._list_heading() + decks.products(p, 1, 16)
 
     def _filters(self) -> str:
         p = self._parts
@@ -275,7 +275,18 @@ class _PageBuilder:
         entries = p.pick("entries", [decks.teasers(p, 3, 12)] * 4 + [links, tiles, decks.feed(p)])
         tag = "nav" if entries == links and p.has("nav", 0.3) else "div"
         introduction = p.pick("introduction", ["", p.paragraph(), f"<p>{p.words(4, 9)}.</p>"])
-        return self._filters() + introduction + p.box("list", entries, tag)
+        entries = self._list_heading() + p.box("list", entries, tag)
+        return self._filters() + introduction + self._views() + entries
+
+    def _views(self) -> str:
+        p = self._parts
+        views = p.fixed("views", lambda: p.menu(2, 5))
+        return boilerplate(p.box("form|menu|panel", views)) * p.has("views", 0.2)
+
+    def _list_heading(self) -> str:
+        """Under an article, the same words would announce boilerplate."""
+        p = self._parts
+        return f"<h2>{p.label('related', 0.7, 'own list')}</h2>" * p.has("list's heading", 0.3)
 
     def _thread(self) -> str:
         return decks.thread(self._parts)

@@ -143,6 +143,18 @@ def _code(p: Parts) -> str:
     return "<pre>{}</pre>".format(p.rng.choice(["\n".join(lines), p.words(1, 6)]))
 
 
+def _notation(p: Parts) -> str:
+    """A formula or a diagram's source, which a script would draw. It has no sentence."""
+
+    def term() -> str:
+        return p.rng.choice([p.words(1, 1).lower(), str(p.rng.randrange(99)), *"abkxy"])
+
+    signs = p.rng.choices(["+", "=", "/", "^", "-&gt;", "≤", ";"], k=p.rng.randint(1, 9))
+    source = " ".join([term(), *(f"{sign} {term()}" for sign in signs)])
+    start, end = p.rng.choice([("\\[", "\\]"), ("[", "]"), ("$$", "$$"), ("(", ")"), ("", "")])
+    return "<{0}>{1}</{0}>".format(p.rng.choice(["div", "div", "p"]), start + source + end)
+
+
 def _table(p: Parts) -> str:
     width = p.rng.randint(1, 4)
     linked = p.link(p.words(1, 1))
@@ -297,7 +309,8 @@ def _scraps(p: Parts) -> list:
         lambda: f"<p>{words(1, 3)} {mention()} {words(1, 3)} <button>{words(1, 2)}</button></p>",
         lambda: f"<p>{words(1, 3)} <button>{words(1, 2)}</button> {mention()} {words(1, 2)}</p>",
         lambda: f"<p>{words(1, 3)} {p.picture()}</p>",
-        *[lambda: _embedded_post(p)] * 3,
+        *[lambda: _notation(p)] * 2,
+        *[lambda: _embedded_post(p)] * 5,
         *[lambda: _variants(p)] * 3,
         lambda: f"<div>{p.link(f'<div>{words(1, 3)}</div>{p.sentence()}')}</div>",
         lambda: p.heading() + links(),

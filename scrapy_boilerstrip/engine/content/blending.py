@@ -25,7 +25,7 @@ def blended(evidence: Evidence, answers: Array) -> Array:
 
 
 def is_surprise(is_in_fixed_slot: bool | Array, plain_length: int | Array) -> bool | Array:
-    """Of new text. A sentence where the sample had fixed text is not what the sample voted on."""
+    """Whether new text is a sentence where the sample had fixed text, and voted on that alone."""
     return is_in_fixed_slot & (plain_length >= SENTENCE)
 
 

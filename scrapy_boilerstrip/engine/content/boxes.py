@@ -70,6 +70,11 @@ class Boxes:
     def depth(self) -> Array:
         return self.inherited(np.minimum(self.rows, 1), np.add)
 
+    @cached_property
+    def level(self) -> Array:
+        """Like the depth, but a box that only wraps another adds nothing."""
+        return self.inherited(1 * (self.size[self.parent] > self.size), np.add)
+
     def totals(self, of_blocks: Array) -> Array:
         """From a value for each block, the sum for each box."""
         return range_sums(of_blocks, self.first_block, self.stop_block)

@@ -3,7 +3,7 @@
 from ...base.options import Favor
 from .arrays import Array
 from .boxes import Boxes
-from .flow import is_between, without_holes
+from .flow import without_holes
 from .thresholds import HOPELESS, KEEP, THRESHOLDS
 
 _SHARE_OF_F1 = 0.55
@@ -14,13 +14,10 @@ def kept_by(boxes: Boxes, chances: Array, favor: Favor, *, is_learned: bool) -> 
     """Whether each block is kept."""
     if favor == "recall":
         return chances >= THRESHOLDS[favor]
-    threshold = KEEP if is_learned else _best_for_page(boxes, chances)
     if favor == "precision":
-        return chances >= max(_strictest(boxes, chances), threshold)
-    # A higher threshold only trims the ends of the text, and never cuts into it.
-    is_inside = is_between(chances >= threshold) & (without_holes(boxes, chances) >= KEEP)
-    is_kept: Array = is_inside | (chances >= threshold)
-    return is_kept
+        return chances >= _strictest(boxes, chances)
+    threshold = KEEP if is_learned else _best_for_page(boxes, chances)
+    return without_holes(boxes, chances) >= threshold
 
 
 def _best_for_page(boxes: Boxes, chances: Array) -> float:
@@ -29,7 +26,7 @@ def _best_for_page(boxes: Boxes, chances: Array) -> float:
     is_likely = chances >= KEEP
     both = boxes.own_length[is_likely].sum() + content.sum()
     expected_f1 = 2 * content[is_likely].sum() / max(both, 1)
-    return max(_SHARE_OF_F1 * float(expected_f1), HOPELESS)
+    return min(max(_SHARE_OF_F1 * float(expected_f1), HOPELESS), KEEP)
 
 
 def _strictest(boxes: Boxes, chances: Array) -> float:

@@ -10,7 +10,7 @@ import numpy as np
 from lxml import etree
 
 from ..limits import check_deadline
-from ..page import BLOCK_TAGS, Node
+from ..page import BLOCK_TAGS, HEADINGS, Node
 from .arrays import Array, Columns
 from .markup import names_of, targets_of
 from .measures import Measures
@@ -21,8 +21,13 @@ _LARGEST_CONTROL = 12  # in elements
 _FURTHEST_BLOCK = 4  # inline elements between a control and its block
 _ACTION = bits_of("action")
 _EMPHASIS = frozenset("b code em i kbd mark q strong u".split())
+_PLAIN = _EMPHASIS | {"span", "font", "abbr"}
+_INLINE = _PLAIN | frozenset("a br cite dfn img samp small sub sup time var wbr".split())
+_NEAREST = 4  # siblings on each side, in which its sentence is looked for
+_IS_OPEN = re.compile(r"[^.!?。！？…(\[|·]$")
+_SENTENCE_ENDS = re.compile(r"^[.!?)…]|\w[\"'”’»)]?(?:[.!?](?:\s|$)|[。！？])")
 _WORD_FOLLOWS = re.compile(r"\W{0,3}(?:\d+\W{0,2})?[^\W\d]")
-_CLAUSE_ENDS = re.compile(r"\s?[\"'”’»)]?(?:[,;:!?。、，]|\.(?!\.))")
+_CLAUSE_ENDS = re.compile(r"[\"'”’»)]?(?:[,;:!?。、，；：！？।،؟]|\.(?!\.))")
 
 
 class Fields:
@@ -80,7 +85,7 @@ class Fields:
     def _add(self, text: str, controls: list[Node]) -> None:
         check_deadline()
         blocks = {node: self._kept_block_of(node) for node in controls if not _is_in_sentence(node)}
-        apart = {node: block for node, block in blocks.items() if block}
+        apart = {node: b for node, b in blocks.items() if b and not _is_heading(text, b)}
         # A single control that is a whole block has been judged as that.
         is_in_text = any(_is_named_as_control(n) and b.text != text for n, b in apart.items())
         if len(apart) > 1 or is_in_text:
@@ -103,34 +108,58 @@ def _is_named_as_control(node: Node) -> bool:
     return node.tag == "button" or bool(name_bits(node.classes) & _ACTION)
 
 
+def _is_heading(text: str, block: Node) -> bool:
+    """A control that makes up most of a heading, such as a question, has been judged as that."""
+    return block.tag in HEADINGS and 2 * len(text) > len(block.text)
+
+
 def _is_in_sentence(control: Node) -> bool:
     """Such a link is never judged, as its sentence would break."""
-    after = _text_after(control)
-    if _WORD_FOLLOWS.match(after):
+    if _WORD_FOLLOWS.match(_text_after(control, _EMPHASIS)):
         return True
-    return _CLAUSE_ENDS.match(after) is not None and bool(text_before(control))
+    # A card sets its facts in spans too, so these count only if the sentence runs on both sides.
+    before, after = text_before(control), _text_after(control, _INLINE)
+    leading = text_before(control, _INLINE)
+    if _CLAUSE_ENDS.match(after) and leading:
+        return True
+    if before[-1:].isalpha() and after[:1].isalpha() and not after[0].isupper():
+        return True
+    return bool(_SENTENCE_ENDS.search(after) and _IS_OPEN.search(leading))
 
 
-def _text_after(control: Node) -> str:
-    """The plain or emphasised text that comes next in its block, if no other element does."""
+def text_before(control: Node, tags: frozenset[str] = _PLAIN) -> str:
+    """The nearest text before it in its block, if it is bare or in one of these tags."""
     for element in _with_wrappers(control):
-        if element.tail and not element.tail.isspace():
-            return element.tail
-        if (following := element.getnext()) is not None:
-            return (following.text or "") if following.tag in _EMPHASIS else ""
-    return ""
-
-
-def text_before(control: Node) -> str:
-    """The plain or emphasised text that leads up to it in its block, if no other element does."""
-    for element in _with_wrappers(control):
-        previous, parent = element.getprevious(), element.getparent()
-        if previous is not None:
-            emphasised = previous.text if previous.tag in _EMPHASIS else None
-            return (previous.tail or "").strip() or (emphasised or "").strip()
+        for passed, previous in enumerate(element.itersiblings(preceding=True)):
+            if passed == _NEAREST:
+                return ""
+            inner = _text_in(previous, tags)
+            text = (previous.tail or "").strip() or (inner or "").strip()
+            if text or inner is None:
+                return text
+        parent = element.getparent()
         if parent is not None and (text := (parent.text or "").strip()):
             return text
     return ""
+
+
+def _text_after(control: Node, tags: frozenset[str]) -> str:
+    """The text that follows in its block, up to an element that has none of these tags."""
+    text = ""
+    for element in _with_wrappers(control):
+        text += element.tail or ""
+        for passed, following in enumerate(element.itersiblings()):
+            if passed == _NEAREST or (inner := _text_in(following, tags)) is None:
+                return text.strip()
+            text += inner + (following.tail or "")
+    return text.strip()
+
+
+def _text_in(element: etree._Element, tags: frozenset[str]) -> str | None:
+    """None if it has another tag. A comment has no text, and ends nothing."""
+    if not isinstance(element.tag, str):
+        return ""
+    return "".join(islice(element.itertext(), _LARGEST_CONTROL)) if element.tag in tags else None
 
 
 def _with_wrappers(control: Node) -> Iterator[etree._Element]:

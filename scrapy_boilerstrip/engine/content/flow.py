@@ -30,13 +30,6 @@ def without_holes(boxes: Boxes, chances: Array) -> Array:
     return filled
 
 
-def is_between(is_marked: Array) -> Array:
-    """For each block, whether a marked one is at or before it, and another after it."""
-    count = is_marked.cumsum()
-    found: Array = (count > 0) & (count < is_marked.sum())
-    return found
-
-
 def _is_in_text(block: Node, neighbours: Sequence[Node]) -> bool:
     """Whether only lists, tables and the like lie between it and the box of its neighbours."""
     node = block

@@ -3,6 +3,7 @@
 The model still judges such a block. Only a menu that it keeps gets nodes for its entries.
 """
 
+import re
 from itertools import islice
 
 from lxml import etree
@@ -12,12 +13,13 @@ from ..page.tree import text_bytes
 from .vocabulary import bits_of, is_named_like_menu, name_bits
 
 _LINKS = etree.XPath("count(descendant::a)", regexp=False)
-_PLAIN_CELLS = etree.XPath("count(descendant::td[not(.//a)][normalize-space()])", regexp=False)
 _HAS_PROSE = etree.XPath(
     "boolean(descendant::text()[string-length() > $length][not(ancestor::a)]"
     "[not(parent::script or parent::style)][string-length(normalize-space()) > $length])",
     regexp=False,
 )
+_NO_SEPARATOR = re.compile(r"[^\s|·•/›»>,()\[\]–—-]")
+_FIRST_ELEMENTS = 400  # of a list or a table, which show whether it holds data
 _LONGEST_MOTTO = 80  # in characters
 _NOTES = bits_of("note")
 _FEWEST_LINKS = 5
@@ -26,6 +28,7 @@ _LONGEST_ENTRY = 45
 _SMALL_PRINT = 300  # bytes more for a header or a footer, which has a motto or an address
 _NAMED_WITHIN = 3  # elements above a list
 _ARTICLE_WITHIN = 6
+_FRAMES = ("nav", "header", "footer")
 _NOT_IN_A_MENU = ("h1", "main", "pre")
 _NOT_IN_A_HEADER = (*_NOT_IN_A_MENU, "h2", "article")
 
@@ -39,12 +42,31 @@ def is_long_menu(node: Node) -> bool:
         return False
     if not _is_all_links(node, other_bytes=0) or node.is_or_has(*_NOT_IN_A_MENU):
         return False
-    return not (node.tag == "table" and _holds_data(node))
+    is_in_frame = node.tag in _FRAMES or node.lies_in(_FRAMES, _NAMED_WITHIN)
+    return (is_in_frame and node.tag != "table") or not _holds_data(node)
 
 
-def _holds_data(table: Node) -> bool:
-    """A menu may have a few plain cells, as headings. Data has about one beside each link."""
-    return bool(2 * _PLAIN_CELLS(table.element) > _LINKS(table.element))
+def _holds_data(node: Node) -> bool:
+    """A menu may have a few plain words, as headings. Data has some beside each link."""
+    links = plain_texts = 0
+    walk = etree.iterwalk(node.element, events=("start", "comment", "pi"))
+    for event, element in islice(walk, _FIRST_ELEMENTS):
+        # A thumbnail's link is not another entry.
+        links += element.tag == "a" and any(map(str.strip, element.itertext()))
+        if element.tag in ("a", "svg", "script", "style"):
+            walk.skip_subtree()
+        elif element.tag == "td":
+            plain_texts += _holds_value(element)
+        elif event == "start":
+            plain_texts += bool(_NO_SEPARATOR.search(element.text or ""))
+        plain_texts += bool(_NO_SEPARATOR.search(element.tail or ""))
+    return 2 * plain_texts > links
+
+
+def _holds_value(cell: etree._Element) -> bool:
+    """In a cell of its own, even a dash is no separator."""
+    text = cell.text or ""
+    return bool(_NO_SEPARATOR.search(text) if len(cell) else text.strip())
 
 
 def _is_frame_of_links(node: Node) -> bool:

@@ -10,7 +10,7 @@ from .measures import Measures
 from .pictures import Pictures
 from .thresholds import KEEP
 
-FIELD = Verdict("model", "it looks like a control, such as every card has")
+FIELD = Verdict("model", "it looks like a control, and not like text")
 _PICTURE = Verdict("model", "it looks like a picture of the site's, and not of the content")
 
 
