@@ -18,6 +18,7 @@ from ..weights import tables_by_fold
 NOTHING, OTHER_SEED = "nothing", "nothing, with another seed"
 POOLS, MADE_SITES = "the pools", "the made-up sites"
 _HALVES = (0, 1)  # of the folds, by their parity
+_MEMBERS = 3  # with one, a new seed moves the loss more than most groups do
 _LEAST_CHANCE = 0.01  # so that a wrong label costs no more than this allows
 
 
@@ -41,7 +42,8 @@ def _losses(name: str, left_out: str, half: int) -> Counter[str]:
         if fold is not None or left_out != MADE_SITES:
             is_unseen = fold is not None and fold % len(_HALVES) == half
             (unseen if is_unseen else seen).extend(tables.get(name, ()))
-    recipe = network.RECIPES[name]._replace(members=1, seed=int(left_out == OTHER_SEED))
+    seed = _MEMBERS if left_out == OTHER_SEED else 0
+    recipe = network.RECIPES[name]._replace(members=_MEMBERS, seed=seed)
     if left_out == POOLS:
         recipe = recipe._replace(shared=0)
     trained = Network(network.fit(name, _without(name, left_out, seen), recipe), name)
