@@ -1,6 +1,7 @@
 """Worker processes, and several crawls on one real Redis."""
 
 import json
+import re
 import signal
 import subprocess
 import sys
@@ -176,7 +177,8 @@ def test_a_bad_redis_url_stops_start_up_and_shows_no_password(crawl, serve, url)
     done = crawl(serve({}).url, BOILERSTRIP_STORE=url)
     assert done.all_stats["refusal"].startswith("BOILERSTRIP_STORE")
     told = done.all_stats["refusal"] + done.log
-    assert not any(part in told for part in ("hunter", "seeker", "4711"))
+    # The log has the addresses of objects, and these may hold any run of digits.
+    assert not re.findall(r".*(?:hunter|seeker|\b4711\b).*", told)
 
 
 @pytest.mark.parametrize("paused", ["WRITE", "ALL"])
