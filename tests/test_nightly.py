@@ -203,3 +203,17 @@ def test_the_pages_worth_a_look(nights):
     (line,) = map(json.loads, (night.folder / "review.jsonl").read_text().splitlines())
     assert (line["url"], "last time" in line["reasons"][0]) == (f"{night.server.url}p3", True)
     assert f"Worth a look: {line['url']}" in night.err
+
+
+def test_a_page_that_is_only_short_is_listed_with_a_low_score(nights):
+    pages = {
+        path: page.replace("</h1>", f"</h1>{paragraphs(path, 9)}")
+        for path, page in linked_site(8).items()
+    }
+    pages["/p3"] = article(3).replace(paragraphs("3b"), "")
+    night = nights(pages)
+    night.run("--review", "review.jsonl")
+    (line,) = map(json.loads, (night.folder / "review.jsonl").read_text().splitlines())
+    assert line["url"] == f"{night.server.url}p3"
+    assert ["usually have" in reason for reason in line["reasons"]] == [True]
+    assert 0 < line["score"] < 0.08

@@ -17,6 +17,8 @@ _WARNING = 0.9
 _SHRUNK = 0.5
 _SHORT = 0.2
 _FEWEST_NEIGHBOURS = 4
+# Most short pages are sound, so they are listed, but after those that the model doubts.
+_WEIGHT_OF_SHORTNESS = 0.25
 
 
 class Suspect(NamedTuple):
@@ -56,13 +58,14 @@ class Review:
         usual = self._usual_sizes()
         found = []
         for url, (size, concerns) in self._pages.items():
+            told = [why for weight, why in sorted(concerns, reverse=True) if weight >= _NOTABLE]
+            weights = [weight for weight, _ in concerns]
             if size is not None and size < _SHORT * usual.get(site_of(url), 0):
                 share = size / usual[site_of(url)]
-                reason = f"it has {share:.0%} of the text that its site's pages usually have"
-                concerns = [*concerns, (_NOTABLE + (_SHORT - share) / 4, reason)]
-            worst_first = sorted(concerns, reverse=True)
-            if told := [why for weight, why in worst_first if weight >= _NOTABLE]:
-                score = 1 - prod(1 - weight for weight, _ in concerns)
+                told.append(f"it has {share:.0%} of the text that its site's pages usually have")
+                weights.append(_WEIGHT_OF_SHORTNESS * (_SHORT - share))
+            if told:
+                score = 1 - prod(1 - weight for weight in weights)
                 found.append(Suspect(url, round(score, 3), told))
         return sorted(found, key=lambda suspect: (-suspect.score, suspect.url))
 
