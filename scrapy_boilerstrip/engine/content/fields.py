@@ -84,8 +84,9 @@ class Fields:
 
     def _add(self, text: str, controls: list[Node]) -> None:
         check_deadline()
-        blocks = {node: self._kept_block_of(node) for node in controls if not _is_in_sentence(node)}
-        apart = {node: b for node, b in blocks.items() if b and not _is_heading(text, b)}
+        blocks = {node: self._kept_block_of(node) for node in controls}
+        kept = {node: b for node, b in blocks.items() if b and not _is_heading(text, b)}
+        apart = {node: b for node, b in kept.items() if not _is_in_sentence(node)}
         # A single control that is a whole block has been judged as that.
         is_in_text = any(_is_named_as_control(n) and b.text != text for n, b in apart.items())
         if len(apart) > 1 or is_in_text:
@@ -118,8 +119,10 @@ def _is_in_sentence(control: Node) -> bool:
     if _WORD_FOLLOWS.match(_text_after(control, _EMPHASIS)):
         return True
     # A card sets its facts in spans too, so these count only if the sentence runs on both sides.
-    before, after = text_before(control), _text_after(control, _INLINE)
-    leading = text_before(control, _INLINE)
+    after = _text_after(control, _INLINE)
+    if not after:
+        return False
+    before, leading = text_before(control), text_before(control, _INLINE)
     if _CLAUSE_ENDS.match(after) and leading:
         return True
     if before[-1:].isalpha() and after[:1].isalpha() and not after[0].isupper():
