@@ -86,6 +86,11 @@ def test_linked_prices_and_facts_stay_though_they_repeat(converted):
         "Cast off (press {})",
         "Press <var>n</var> {}.",
         'Press <a href="/menu">Menu</a> {}:',
+        "Press <button>Menu</button> {}.",
+        "Press {} <svg></svg> and cast off.",
+        "Press {} → <button>Pay</button> and go.",
+        "Press {} <tt>twice</tt> and cast off.",
+        "{}<span> puts the item in your basket.</span>",
     ],
 )
 @pytest.mark.parametrize("favor", ["balanced", "precision"])
@@ -115,8 +120,10 @@ def test_links_with_text_beside_them_are_no_menu_whatever_their_name(tag, row):
     assert convert(page).text.count("$8.50") == len(NAMES)
 
 
-def test_a_sign_in_a_cell_of_its_own_is_a_value():
-    rows = "".join(f'<tr><td><a href="/{name}">{name} pie</a><td>•<td>-' for name in NAMES)
+@pytest.mark.parametrize("cell", ["{}", "<span>{}</span>", " <p>{}</p> ", "{}<br>", "<!-- -->{}"])
+def test_a_sign_in_a_cell_of_its_own_is_a_value(cell):
+    signs = f"<td>{cell.format('•')}<td>{cell.format('-')}"
+    rows = "".join(f'<tr><td><a href="/{name}">{name} pie</a>{signs}' for name in NAMES)
     page = within_prose(
         f'<div class="menu"><table><tr><th>Dish<th>Vegan<th>Nuts{rows}</table></div>'
     )

@@ -22,7 +22,10 @@ _FURTHEST_BLOCK = 4  # inline elements between a control and its block
 _ACTION = bits_of("action")
 _EMPHASIS = frozenset("b code em i kbd mark q strong u".split())
 _PLAIN = _EMPHASIS | {"span", "font", "abbr"}
-_INLINE = _PLAIN | frozenset("a br cite dfn img samp small sub sup time var wbr".split())
+_INLINE = _PLAIN | frozenset(
+    "a bdi bdo big br button cite data del dfn img ins label s samp small strike sub sup svg time "
+    "tt var wbr".split()
+)
 _NEAREST = 4  # siblings on each side, in which its sentence is looked for
 _IS_OPEN = re.compile(r"[^.!?。！？…(\[|·]$")
 _SENTENCE_ENDS = re.compile(r"^[.!?)…]|\w[\"'”’»)]?(?:[.!?](?:\s|$)|[。！？])")
@@ -125,9 +128,10 @@ def _is_in_sentence(control: Node) -> bool:
     before, leading = text_before(control), text_before(control, _INLINE)
     if _CLAUSE_ENDS.match(after) and leading:
         return True
-    if before[-1:].isalpha() and after[:1].isalpha() and not after[0].isupper():
+    if before[-1:].isalpha() and after[0].isalpha() and not after[0].isupper():
         return True
-    return bool(_SENTENCE_ENDS.search(after) and _IS_OPEN.search(leading))
+    has_begun = after[0].islower() or _IS_OPEN.search(leading)
+    return bool(has_begun and _SENTENCE_ENDS.search(after))
 
 
 def text_before(control: Node, tags: frozenset[str] = _PLAIN) -> str:

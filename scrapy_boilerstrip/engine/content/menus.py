@@ -20,6 +20,7 @@ _HAS_PROSE = etree.XPath(
 )
 _NO_SEPARATOR = re.compile(r"[^\s|·•/›»>,()\[\]–—-]")
 _FIRST_ELEMENTS = 400  # of a list or a table, which show whether it holds data
+_RUNS_OF_A_SIGN = 6  # of text, with the whitespace between its wrappers
 _LONGEST_MOTTO = 80  # in characters
 _NOTES = bits_of("note")
 _FEWEST_LINKS = 5
@@ -65,8 +66,12 @@ def _holds_data(node: Node) -> bool:
 
 def _holds_value(cell: etree._Element) -> bool:
     """In a cell of its own, even a dash is no separator."""
-    text = cell.text or ""
-    return bool(_NO_SEPARATOR.search(text) if len(cell) else text.strip())
+    if _NO_SEPARATOR.search(cell.text or ""):
+        return True
+    if cell.find(".//a") is not None:
+        return False
+    text = "".join(islice(cell.itertext(), _RUNS_OF_A_SIGN)).strip()
+    return bool(text) and not _NO_SEPARATOR.search(text)  # words count where the walk meets them
 
 
 def _is_frame_of_links(node: Node) -> bool:
