@@ -125,17 +125,34 @@ def test_the_selector_of_a_control_serves_every_card(name):
     assert convert(page, ConvertOptions(css_selectors_to_keep=[selector])).text.count("cart") == 5
 
 
-def test_the_selector_of_a_control_spares_a_link_in_a_box_like_its_card():
+@pytest.mark.parametrize(
+    "box",
+    [
+        "<div>{}</div>",
+        '<div class="note">{}</div>',
+        '<div>{} <a href="/cart">Add to cart</a></div>',
+    ],
+)
+def test_the_selector_of_a_control_spares_a_link_in_a_box_like_its_card(box):
     cards = "".join(
         f'<div><h2><a href="/{k}">{prose(k, 3)}</a></h2>{prose(f"t{k}", 12)} '
         f'<a href="/cart?add={k}">Add to cart</a></div>'
         for k in range(5)
     )
-    note = f'<div>{prose(7, 20)} See <a href="/returns">our terms</a> first.</div>'
+    note = box.format(f'{prose(7, 20)} See <a href="/returns">our terms</a> first.')
     page = framed("Shelf", f"<h1>Shelf</h1><div>{cards}{note}</div>")
     report = Selector(text=command("explain", "-", stdin=page.encode())[1])
     selector = report.xpath("//tr[contains(., 'like a control')]").css("code::text").get()
     assert "our terms" in convert(page, ConvertOptions(css_selectors_to_remove=[selector])).text
+
+
+def test_a_selector_for_bare_text_says_that_it_takes_more():
+    page = framed(
+        "Knots", f"<div>Home » Knots » Share this page<h1>Knots</h1>{paragraphs(1)}</div>"
+    )
+    report = Selector(text=command("explain", "-", stdin=page.encode())[1])
+    (region,) = report.xpath("//*[@class='region removed'][contains(., 'would take kept text')]")
+    assert "Share this page" in region.get()
 
 
 def test_the_models_verdict_cites_features_of_the_model_card():

@@ -16,7 +16,9 @@ from .descriptions import Grounds
 from .selectors import Selectors
 
 _OUTSIDE = Verdict("outside", "it lies outside the chosen content")
+_TOO_WIDE = "This text has no element of its own: to remove the selector would take kept text too"
 _MOST_PARTS = 300
+_MOST_TRIED = 20  # selectors, as each scans the whole page
 _OPENING = 60  # in characters
 _AS_THEY_ARE = HEADINGS | frozenset(
     "b blockquote code dd dl dt em i li ol p pre strong sub sup ul".split()
@@ -48,9 +50,10 @@ class Drawing:
         self.html = ""
         self._site = site
         self._pieces: list[str] = []
+        self._tried: dict[str, bool] = {}  # whether a selector matches only what is dropped
 
     def draw(self, page: Page, choice: Choice) -> None:
-        self._choice, self._roots = choice, set(choice.roots)
+        self._page, self._choice, self._roots = page, choice, set(choice.roots)
         self._folded, self._selectors = set(page.folded), Selectors(page.source.root, self._site)
         self._grounds = Grounds(choice, self._site)
         self._around = {outer for root in choice.roots for outer in root.ancestors()}
@@ -117,10 +120,27 @@ class Drawing:
         return self._region(node, _OUTSIDE, is_kept=False) if is_apart else None
 
     def _region(self, node: Node, verdict: Verdict, *, is_kept: bool) -> Region:
-        selector = self._selectors.of(node.element, in_every_card=verdict is FIELD)
+        selector = self._selector_of(node, verdict)
         if facts := self._grounds.facts_about(node):
             verdict = verdict._replace(reason=f"{verdict.reason} ({', '.join(facts)})")
+        is_bare_text = node.parent is None and node is not self._page.document
+        if is_bare_text and not is_kept:
+            verdict = verdict._replace(reason=f"{verdict.reason}. {_TOO_WIDE}")
         return Region(verdict, is_kept, selector)
+
+    def _selector_of(self, node: Node, verdict: Verdict) -> str:
+        """That of a control serves every card, unless it would then match a link that stays."""
+        narrow = self._selectors.of(node.element)
+        if verdict is not FIELD:
+            return narrow
+        wide = self._selectors.of(node.element, in_every_card=True)
+        return wide if wide != narrow and self._matches_only_dropped(wide) else narrow
+
+    def _matches_only_dropped(self, selector: str) -> bool:
+        if selector not in self._tried and len(self._tried) < _MOST_TRIED:
+            matches = self._page.select(selector)
+            self._tried[selector] = all(match.is_in_dropped for match in matches)
+        return self._tried.get(selector, False)
 
     def _parts_of(self, node: Node) -> Sequence[str | Node]:
         """A menu that was dropped while the page was read has no nodes yet."""

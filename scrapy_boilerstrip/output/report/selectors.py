@@ -2,9 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from functools import cached_property
 from itertools import islice
-from typing import TypeAlias
 
 from lxml import etree
 
@@ -13,8 +11,6 @@ from ...engine.page.css import PLAIN_NAME, class_names
 from ...engine.page.source import document_roots
 from ...learning.sample import is_unstable_name
 
-_Siblings: TypeAlias = tuple[etree._Element | None, str]  # their parent and their shared step
-_ANY_LABEL = None
 _LONGEST_PATH = 12
 _NUMBERED = re.compile(r"\d\d|^#.*\d|^\.(?:post|product|item|node|page|id)-\d")
 
@@ -47,29 +43,9 @@ class Selectors:
             if single := self.by_name(outer) or (tag if len(self._matches[tag]) == 1 else None):
                 path.append(single)
                 break
-            is_any_card = in_every_card and outer is not element and self._is_card(outer, element)
+            is_any_card = in_every_card and outer is not element
             path.append(self._first_step(outer) if is_any_card else self._among_siblings(outer))
         return " > ".join(reversed(path))
-
-    def _is_card(self, outer: etree._Element, control: etree._Element) -> bool:
-        """Whether it has a name, or each like box beside it that has controls has this one too."""
-        if self._names.get(outer):
-            return True
-        by_label = self._holders[outer.getparent(), self._first_step(outer)]
-        return 1 < len(by_label[_label(control)]) == len(by_label[_ANY_LABEL])
-
-    @cached_property
-    def _holders(self) -> dict[_Siblings, dict[str | None, set[etree._Element]]]:
-        """Among like siblings, those that hold a control with each label."""
-        found: dict[_Siblings, dict[str | None, set[etree._Element]]]
-        found = defaultdict(lambda: defaultdict(set))
-        for control in self._matches["a"] + self._matches["button"]:
-            label = _label(control)
-            for outer in islice(control.iterancestors(), _LONGEST_PATH):
-                by_label = found[outer.getparent(), self._first_step(outer)]
-                by_label[label].add(outer)
-                by_label[_ANY_LABEL].add(outer)
-        return found
 
     def _lasting_names(self, element: etree._Element) -> list[str]:
         """Not `#product-123`, which other pages lack."""
@@ -110,10 +86,6 @@ class Selectors:
 
     def _steps(self, element: etree._Element) -> tuple[str, ...]:
         return (*self._names.get(element, ()), _tag(element))
-
-
-def _label(control: etree._Element) -> str:
-    return " ".join("".join(control.itertext()).split())
 
 
 def _tag(element: etree._Element) -> str:
