@@ -5,10 +5,10 @@ import pytest
 from scrapy_boilerstrip import ConvertOptions, convert, learn
 
 from .crawling import command
-from .pages import FOOTER, framed, paragraphs
+from .pages import FOOTER, anchors, framed, paragraphs
 
 
-def post(n, title="Kitchen garden", count=3):
+def post(n, title="Kitchen garden", count=3, links=""):
     entries = "".join(
         f'<li class="comment"><div class="comment-author">Reader {n}{k} says:</div>'
         f'<div class="comment-content">{paragraphs(f"{n}c{k}", 1)}</div></li>'
@@ -18,7 +18,7 @@ def post(n, title="Kitchen garden", count=3):
         f'<div id="comments"><h2>{count} comments</h2><ol class="comment-list">{entries}</ol></div>'
     )
     text = f"<article><h1>{title} {n}</h1>{paragraphs(n, 4)}</article>"
-    return framed(f"{title} {n}", f"<main>{text}{comments * bool(count)}</main>")
+    return framed(f"{title} {n}", f"<main>{text}{comments * bool(count)}</main>", links=links)
 
 
 @pytest.fixture(
@@ -46,3 +46,13 @@ def test_they_come_back(removals, option):
 
 def test_the_flag():
     assert "Mark9c0p0x" in command("convert", "--include-comments", stdin=post(9).encode())[1]
+
+
+@pytest.mark.crawl
+@pytest.mark.parametrize("flags", [(), ("--keep", "#comments")], ids=["dropped", "kept"])
+def test_the_review_does_not_take_them_for_lost_content(nights, flags):
+    # In a chain, so that the page with comments comes after the sample.
+    pages = {f"/{n or ''}": post(n, count=0, links=anchors([f"/{n + 1}"])) for n in range(12)}
+    night = nights(pages | {"/12": post(12, count=12)})
+    assert len(night.run("--review", "review.jsonl", *flags)) == 13
+    assert not (night.folder / "review.jsonl").read_text()

@@ -58,15 +58,15 @@ class Review:
         usual = self._usual_sizes()
         found = []
         for url, (size, concerns) in self._pages.items():
-            told = [why for weight, why in sorted(concerns, reverse=True) if weight >= _NOTABLE]
-            weights = [weight for weight, _ in concerns]
+            told = [(weight, why) for weight, why in concerns if weight >= _NOTABLE]
             if size is not None and size < _SHORT * usual.get(site_of(url), 0):
                 share = size / usual[site_of(url)]
-                told.append(f"it has {share:.0%} of the text that its site's pages usually have")
-                weights.append(_WEIGHT_OF_SHORTNESS * (_SHORT - share))
+                reason = f"it has {share:.0%} of the text that its site's pages usually have"
+                told.append((_WEIGHT_OF_SHORTNESS * (_SHORT - share), reason))
             if told:
-                score = 1 - prod(1 - weight for weight in weights)
-                found.append(Suspect(url, round(score, 3), told))
+                score = 1 - prod(1 - weight for weight, _ in told)
+                reasons = [why for _, why in sorted(told, reverse=True)]
+                found.append(Suspect(url, round(score, 3), reasons))
         return sorted(found, key=lambda suspect: (-suspect.score, suspect.url))
 
     def _usual_sizes(self) -> dict[str, float]:

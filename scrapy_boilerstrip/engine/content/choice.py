@@ -61,7 +61,10 @@ def choose_content(
     if scorer is None and options.use_text_density_filter:
         scorer = TextDensityScorer()
     opened, finding = _judge(source, site, options, scorer)
-    choice = Choice(*finding) if isinstance(finding, Directed) else _settle(finding, site, options)
+    if isinstance(finding, Directed):
+        choice = Choice(*finding)
+    else:
+        choice = _settle(finding, site, options, opened.protected)
     unfold_kept_menus(opened.page, choice.roots, options)
     choice.protected = opened.protected
     choice.roots = with_kept(choice.roots, opened.protected)
@@ -85,7 +88,9 @@ def _judge(
     return opened, judge_by_model(measures, site, include_comments=options.include_comments)
 
 
-def _settle(judgement: Judgement, site: SiteKnowledge, options: ConvertOptions) -> Choice:
+def _settle(
+    judgement: Judgement, site: SiteKnowledge, options: ConvertOptions, protected: Sequence[Node]
+) -> Choice:
     """From the blocks' chances to the regions, fields and pictures that are kept."""
     measures, verdict = judgement.measures, judgement.verdict
     is_kept = _kept_blocks(judgement, site, options)
@@ -108,7 +113,7 @@ def _settle(judgement: Judgement, site: SiteKnowledge, options: ConvertOptions) 
     drop_controls(measures, is_kept, threshold)
     mark_headline(measures, is_kept)
     roots = with_pictures(content_roots(measures, is_kept), pictures, threshold)
-    doubt = doubt_about(judgement, site, is_kept)
+    doubt = doubt_about(judgement, site, is_kept | measures.blocks_in(protected))
     return Choice(roots, verdict, judgement.fits, judgement, is_kept, doubt)
 
 

@@ -19,5 +19,8 @@ def doubt_about(judgement: Judgement, site: SiteKnowledge, is_kept: Array) -> fl
         recurring = site.removals.recurring_text
         blocks = (measures.block_nodes[number] for number in (~is_kept).nonzero()[0].tolist())
         new = [0 if b.fingerprint in recurring else b.own_size - b.own_links for b in blocks]
-        dropped = np.maximum(dropped, _CHANCE_OF_NEW_TEXT * np.array(new))
+        least = _CHANCE_OF_NEW_TEXT * np.array(new)
+        if judgement.is_comment is not None:
+            least[judgement.is_comment[~is_kept]] = 0  # it is no surprise that comments are new
+        dropped = np.maximum(dropped, least)
     return float(dropped.sum() / (dropped.sum() + content[is_kept].sum() + 1))
