@@ -146,12 +146,28 @@ def test_the_selector_of_a_control_spares_a_link_in_a_box_like_its_card(box):
     assert "our terms" in convert(page, ConvertOptions(css_selectors_to_remove=[selector])).text
 
 
+@pytest.mark.parametrize(("name", "is_warned"), [("btn", True), ("terms", False)])
+def test_the_selector_of_a_control_says_if_it_takes_a_link_of_that_name(name, is_warned):
+    ends = ['<a class="btn" href="#">Add to cart</a>'] * 7
+    ends.append(f'See <a class="{name}" href="/terms">our terms</a> first.')
+    cards = "".join(
+        f'<div class="card"><h2>{prose(k, 3)}</h2>{prose(f"t{k}", 12)} {end}</div>'
+        for k, end in enumerate(ends)
+    )
+    page = framed("Shelf", f"<h1>Shelf</h1><div>{cards}</div>")
+    report = Selector(text=command("explain", "-", stdin=page.encode())[1])
+    row = report.xpath("//tr[contains(., 'like a control')]")[0]
+    options = ConvertOptions(css_selectors_to_remove=[row.css("code::text").get()])
+    assert ("would take kept content" in row.get()) == is_warned
+    assert ("our terms" not in convert(page, options).text) == is_warned
+
+
 def test_a_selector_for_bare_text_says_that_it_takes_more():
     page = framed(
         "Knots", f"<div>Home » Knots » Share this page<h1>Knots</h1>{paragraphs(1)}</div>"
     )
     report = Selector(text=command("explain", "-", stdin=page.encode())[1])
-    (region,) = report.xpath("//*[@class='region removed'][contains(., 'would take kept text')]")
+    (region,) = report.xpath("//*[@class='region removed'][contains(., 'would take kept content')]")
     assert "Share this page" in region.get()
 
 

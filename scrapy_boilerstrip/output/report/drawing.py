@@ -16,7 +16,7 @@ from .descriptions import Grounds
 from .selectors import Selectors
 
 _OUTSIDE = Verdict("outside", "it lies outside the chosen content")
-_TOO_WIDE = "This text has no element of its own: to remove the selector would take kept text too"
+_TOO_WIDE = "Removing by this selector would take kept content too"
 _MOST_PARTS = 300
 _MOST_TRIED = 20  # selectors, as each scans the whole page
 _OPENING = 60  # in characters
@@ -50,7 +50,7 @@ class Drawing:
         self.html = ""
         self._site = site
         self._pieces: list[str] = []
-        self._tried: dict[str, bool] = {}  # whether a selector matches only what is dropped
+        self._tried: dict[str, bool] = {}  # whether a selector matches anything that is kept
 
     def draw(self, page: Page, choice: Choice) -> None:
         self._page, self._choice, self._roots = page, choice, set(choice.roots)
@@ -124,7 +124,8 @@ class Drawing:
         if facts := self._grounds.facts_about(node):
             verdict = verdict._replace(reason=f"{verdict.reason} ({', '.join(facts)})")
         is_bare_text = node.parent is None and node is not self._page.document
-        if is_bare_text and not is_kept:
+        is_too_wide = node.dropped is FIELD and self._matches_kept(selector)
+        if is_too_wide or (is_bare_text and not is_kept):
             verdict = verdict._replace(reason=f"{verdict.reason}. {_TOO_WIDE}")
         return Region(verdict, is_kept, selector)
 
@@ -134,13 +135,14 @@ class Drawing:
         if verdict is not FIELD:
             return narrow
         wide = self._selectors.of(node.element, in_every_card=True)
-        return wide if wide != narrow and self._matches_only_dropped(wide) else narrow
+        return wide if self._matches_kept(wide) is False else narrow
 
-    def _matches_only_dropped(self, selector: str) -> bool:
+    def _matches_kept(self, selector: str) -> bool | None:
+        """None if too many have been tried."""
         if selector not in self._tried and len(self._tried) < _MOST_TRIED:
             matches = self._page.select(selector)
-            self._tried[selector] = all(match.is_in_dropped for match in matches)
-        return self._tried.get(selector, False)
+            self._tried[selector] = not all(match.is_in_dropped for match in matches)
+        return self._tried.get(selector)
 
     def _parts_of(self, node: Node) -> Sequence[str | Node]:
         """A menu that was dropped while the page was read has no nodes yet."""
