@@ -104,6 +104,21 @@ def test_a_control_stays_in_a_sentence_and_goes_after_one(sentence, favor):
 
 
 @pytest.mark.parametrize(
+    "icon",
+    [
+        "<svg><style>.a {fill: red}</style></svg>",
+        "<svg><title>a basket.</title></svg>",
+        "<span><svg><style>.a {fill: red}</style></svg></span>",
+    ],
+)
+def test_what_an_icon_holds_makes_no_sentence_of_a_control(icon):
+    control = '<a class="button" href="#">Add to cart</a>'
+    cards = "".join(f"<p>{prose(k, 12)} <span>£5</span> {control} {icon}</p>" for k in range(5))
+    text = convert(within_prose(cards)).text
+    assert (text.count("£5"), text.count("cart")) == (5, 0)
+
+
+@pytest.mark.parametrize(
     ("tag", "row"),
     [
         ("table", "<tr><td>{}</td><td>$8.50</td></tr>"),
@@ -120,7 +135,21 @@ def test_links_with_text_beside_them_are_no_menu_whatever_their_name(tag, row):
     assert convert(page).text.count("$8.50") == len(NAMES)
 
 
-@pytest.mark.parametrize("cell", ["{}", "<span>{}</span>", " <p>{}</p> ", "{}<br>", "<!-- -->{}"])
+@pytest.mark.parametrize(
+    "cell",
+    [
+        "{}",
+        "<span>{}</span>",
+        " <p>{}</p> ",
+        "{}<br>",
+        "<!-- -->{}",
+        '{} <a href="#note">1</a>',
+        '{}<sup><a href="/notes">[a]</a></sup>',
+        '{}<a name="row"></a>',
+        "<svg><title>Yes</title></svg>{}",
+        " <div>" * 8 + "{}" + "</div> " * 8,
+    ],
+)
 def test_a_sign_in_a_cell_of_its_own_is_a_value(cell):
     signs = f"<td>{cell.format('•')}<td>{cell.format('-')}"
     rows = "".join(f'<tr><td><a href="/{name}">{name} pie</a>{signs}' for name in NAMES)

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from .crawling import started_command
-from .pages import PROMO, anchors, article, linked_site, listing, paragraphs
+from .pages import PROMO, anchors, article, linked_site, listing, paragraphs, prose
 from .released import released_mirror
 from .server import redirect, wait_until, with_etag
 
@@ -205,15 +205,20 @@ def test_the_pages_worth_a_look(nights):
     assert f"Worth a look: {line['url']}" in night.err
 
 
-def test_a_page_that_is_only_short_is_listed_with_a_low_score(nights):
+def test_a_page_that_is_only_short_ranks_below_one_in_doubt(nights):
     pages = {
         path: page.replace("</h1>", f"</h1>{paragraphs(path, 9)}")
         for path, page in linked_site(8).items()
     }
     pages["/p3"] = article(3).replace(paragraphs("3b"), "")
+    teasers = "".join(
+        f'<div><a href="#{n}">{prose(n, 4)}</a><p>{prose(f"e{n}", 12)}</p></div>' for n in range(40)
+    )
+    related = f'<aside class="related"><h2>Related posts</h2>{teasers}</aside>'
+    pages["/p5"] = pages["/p5"].replace("</body>", f"{related}</body>")
     night = nights(pages)
     night.run("--review", "review.jsonl")
-    (line,) = map(json.loads, (night.folder / "review.jsonl").read_text().splitlines())
-    assert line["url"] == f"{night.server.url}p3"
-    assert ["usually have" in reason for reason in line["reasons"]] == [True]
-    assert 0 < line["score"] < 0.08
+    doubted, short = map(json.loads, (night.folder / "review.jsonl").read_text().splitlines())
+    assert (doubted["url"], short["url"]) == (f"{night.server.url}p5", f"{night.server.url}p3")
+    assert ["in doubt" in reason for reason in doubted["reasons"]] == [True]
+    assert ["usually have" in reason for reason in short["reasons"]] == [True]

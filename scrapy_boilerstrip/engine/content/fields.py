@@ -11,6 +11,7 @@ from lxml import etree
 
 from ..limits import check_deadline
 from ..page import BLOCK_TAGS, HEADINGS, Node
+from ..page.tree import opening_text
 from .arrays import Array, Columns
 from .markup import names_of, targets_of
 from .measures import Measures
@@ -166,7 +167,7 @@ def _text_in(element: etree._Element, tags: frozenset[str]) -> str | None:
     """None if it has another tag. A comment has no text, and ends nothing."""
     if not isinstance(element.tag, str):
         return ""
-    return "".join(islice(element.itertext(), _LARGEST_CONTROL)) if element.tag in tags else None
+    return opening_text(element, _LARGEST_CONTROL) if element.tag in tags else None
 
 
 def _with_wrappers(control: Node) -> Iterator[etree._Element]:

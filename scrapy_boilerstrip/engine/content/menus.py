@@ -9,7 +9,7 @@ from itertools import islice
 from lxml import etree
 
 from ..page import Node
-from ..page.tree import text_bytes
+from ..page.tree import TEXTLESS_TAGS, opening_text, text_bytes
 from .vocabulary import bits_of, is_named_like_menu, name_bits
 
 _LINKS = etree.XPath("count(descendant::a)", regexp=False)
@@ -18,9 +18,12 @@ _HAS_PROSE = etree.XPath(
     "[not(parent::script or parent::style)][string-length(normalize-space()) > $length])",
     regexp=False,
 )
-_NO_SEPARATOR = re.compile(r"[^\s|·•/›»>,()\[\]–—-]")
+_SEPARATORS = r"|·•/›»>,()\[\]–—-"
+_NO_SEPARATOR = re.compile(rf"[^\s{_SEPARATORS}]")
+_NOTE_MARK = r"[(\[]?(?:\d{1,2}|[a-z]|[*†‡§¹²³⁴-⁹]{1,3})[)\]]?"
+_SIGN = re.compile(rf"[{_SEPARATORS}]+(?:{_NOTE_MARK})?")
 _FIRST_ELEMENTS = 400  # of a list or a table, which show whether it holds data
-_RUNS_OF_A_SIGN = 6  # of text, with the whitespace between its wrappers
+_LARGEST_SIGN = 24  # in elements
 _LONGEST_MOTTO = 80  # in characters
 _NOTES = bits_of("note")
 _FEWEST_LINKS = 5
@@ -54,24 +57,21 @@ def _holds_data(node: Node) -> bool:
     for event, element in islice(walk, _FIRST_ELEMENTS):
         # A thumbnail's link is not another entry.
         links += element.tag == "a" and any(map(str.strip, element.itertext()))
-        if element.tag in ("a", "svg", "script", "style"):
+        if element.tag == "a" or element.tag in TEXTLESS_TAGS:
             walk.skip_subtree()
-        elif element.tag == "td":
-            plain_texts += _holds_value(element)
+        elif element.tag == "td" and _holds_sign(element):
+            plain_texts += 1
+            walk.skip_subtree()  # a link to a footnote is not another entry
         elif event == "start":
             plain_texts += bool(_NO_SEPARATOR.search(element.text or ""))
         plain_texts += bool(_NO_SEPARATOR.search(element.tail or ""))
     return 2 * plain_texts > links
 
 
-def _holds_value(cell: etree._Element) -> bool:
-    """In a cell of its own, even a dash is no separator."""
-    if _NO_SEPARATOR.search(cell.text or ""):
-        return True
-    if cell.find(".//a") is not None:
-        return False
-    text = "".join(islice(cell.itertext(), _RUNS_OF_A_SIGN)).strip()
-    return bool(text) and not _NO_SEPARATOR.search(text)  # words count where the walk meets them
+def _holds_sign(cell: etree._Element) -> bool:
+    """In a cell of its own, even a dash is a value, and no separator."""
+    text = "".join(opening_text(cell, _LARGEST_SIGN).split())
+    return bool(_SIGN.fullmatch(text))
 
 
 def _is_frame_of_links(node: Node) -> bool:

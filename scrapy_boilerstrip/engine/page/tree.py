@@ -19,11 +19,15 @@ BLOCK_TAGS = HEADINGS | frozenset(
     "menu nav noscript ol p pre search section summary table tbody td tfoot th thead tr ul "
     "xmp".split()
 )
+# What these hold is code or a drawing, and no part of the text around them.
+TEXTLESS_TAGS = frozenset({"script", "style", "svg"})
 
 # Set by `structure`, for the writer: the tag of a note that stands inside its sentence, and the
 # attribute that says whether a list item is a task that is "done" or "open". No parser gives these.
 SIDENOTE = "side note"
 TASK = "task state"
+
+_RUNS_PER_ELEMENT = 2  # of text: the one that opens it, and the one after it
 
 
 class Verdict(NamedTuple):
@@ -141,6 +145,19 @@ def siblings(element: etree._Element, *, preceding: bool = False) -> Iterator[et
 
 def element_text(element: etree._Element) -> str:
     return etree.tostring(element, method="text", encoding="unicode", with_tail=False)
+
+
+def opening_text(element: etree._Element, most_elements: int) -> str:
+    """The text of its first elements, so that a huge one costs no more than a small one."""
+    return "".join(islice(_runs_of_text(element), _RUNS_PER_ELEMENT * most_elements))
+
+
+def _runs_of_text(element: etree._Element) -> Iterator[str]:
+    if isinstance(element.tag, str) and element.tag not in TEXTLESS_TAGS:
+        yield element.text or ""
+        for child in element:
+            yield from _runs_of_text(child)
+            yield child.tail or ""
 
 
 def text_bytes(node: Node) -> int:
