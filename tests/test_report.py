@@ -158,8 +158,27 @@ def test_the_selector_of_a_control_says_if_it_takes_a_link_of_that_name(name, is
     report = Selector(text=command("explain", "-", stdin=page.encode())[1])
     row = report.xpath("//tr[contains(., 'like a control')]")[0]
     options = ConvertOptions(css_selectors_to_remove=[row.css("code::text").get()])
-    assert ("would take kept content" in row.get()) == is_warned
+    assert ("may take a link" in row.get()) == is_warned
     assert ("our terms" not in convert(page, options).text) == is_warned
+
+
+def test_a_long_grid_with_an_odd_card_costs_the_next_grid_no_selector():
+    def grid(name, ends):
+        cards = (
+            f'<div class="{name}"><h2>{prose(k, 3)}</h2>{prose(f"{name}{k}", 12)} {end}</div>'
+            for k, end in enumerate(ends)
+        )
+        return f"<div>{''.join(cards)}</div>"
+
+    odd = 'See <a href="/terms">our terms</a> first.'
+    long = grid("card", ['<a href="#">Add to cart</a>'] * 24 + [odd])
+    page = framed(
+        "Shelf", "<h1>Shelf</h1>" + long + grid("tile", ['<a href="#">Add to basket</a>'] * 7)
+    )
+    report = Selector(text=command("explain", "-", stdin=page.encode())[1])
+    regions = report.xpath("//span[@class='region removed'][contains(., 'Add to basket')]")
+    (selector,) = set(regions.css("code::text").getall())
+    assert len(Selector(text=page).css(selector)) == 7
 
 
 def test_a_selector_for_bare_text_says_that_it_takes_more():
@@ -167,7 +186,7 @@ def test_a_selector_for_bare_text_says_that_it_takes_more():
         "Knots", f"<div>Home » Knots » Share this page<h1>Knots</h1>{paragraphs(1)}</div>"
     )
     report = Selector(text=command("explain", "-", stdin=page.encode())[1])
-    (region,) = report.xpath("//*[@class='region removed'][contains(., 'would take kept content')]")
+    (region,) = report.xpath("//*[@class='region removed'][contains(., 'would take kept text')]")
     assert "Share this page" in region.get()
 
 

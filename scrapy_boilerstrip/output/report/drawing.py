@@ -16,7 +16,8 @@ from .descriptions import Grounds
 from .selectors import Selectors
 
 _OUTSIDE = Verdict("outside", "it lies outside the chosen content")
-_TOO_WIDE = "Removing by this selector would take kept content too"
+_TOO_WIDE = "This text has no element of its own: to remove the selector would take kept text too"
+_RISKY = "To remove the selector may take a link that is kept, on this page or another"
 _MOST_PARTS = 300
 _MOST_TRIED = 20  # selectors, as each scans the whole page
 _OPENING = 60  # in characters
@@ -50,7 +51,7 @@ class Drawing:
         self.html = ""
         self._site = site
         self._pieces: list[str] = []
-        self._tried: dict[str, bool] = {}  # whether a selector matches anything that is kept
+        self._tried: dict[str, bool] = {}  # whether a selector matches only what is dropped
 
     def draw(self, page: Page, choice: Choice) -> None:
         self._page, self._choice, self._roots = page, choice, set(choice.roots)
@@ -120,29 +121,28 @@ class Drawing:
         return self._region(node, _OUTSIDE, is_kept=False) if is_apart else None
 
     def _region(self, node: Node, verdict: Verdict, *, is_kept: bool) -> Region:
-        selector = self._selector_of(node, verdict)
+        selector, warning = self._selector_of(node, is_kept=is_kept)
         if facts := self._grounds.facts_about(node):
             verdict = verdict._replace(reason=f"{verdict.reason} ({', '.join(facts)})")
-        is_bare_text = node.parent is None and node is not self._page.document
-        is_too_wide = node.dropped is FIELD and self._matches_kept(selector)
-        if is_too_wide or (is_bare_text and not is_kept):
-            verdict = verdict._replace(reason=f"{verdict.reason}. {_TOO_WIDE}")
+        if warning:
+            verdict = verdict._replace(reason=f"{verdict.reason}. {warning}")
         return Region(verdict, is_kept, selector)
 
-    def _selector_of(self, node: Node, verdict: Verdict) -> str:
-        """That of a control serves every card, unless it would then match a link that stays."""
+    def _selector_of(self, node: Node, *, is_kept: bool) -> tuple[str, str | None]:
+        """With a warning, if removing by it takes more. That of a control serves every card."""
         narrow = self._selectors.of(node.element)
-        if verdict is not FIELD:
-            return narrow
-        wide = self._selectors.of(node.element, in_every_card=True)
-        return wide if self._matches_kept(wide) is False else narrow
+        if node.dropped is FIELD:
+            wide = self._selectors.of(node.element, in_every_card=True)
+            return (wide, None) if self._matches_only_dropped(wide) else (narrow, _RISKY)
+        is_bare_text = node.parent is None and node is not self._page.document
+        return narrow, _TOO_WIDE if is_bare_text and not is_kept else None
 
-    def _matches_kept(self, selector: str) -> bool | None:
-        """None if too many have been tried."""
+    def _matches_only_dropped(self, selector: str) -> bool:
+        """False too once so many have been tried that this one is not."""
         if selector not in self._tried and len(self._tried) < _MOST_TRIED:
             matches = self._page.select(selector)
-            self._tried[selector] = not all(match.is_in_dropped for match in matches)
-        return self._tried.get(selector)
+            self._tried[selector] = all(match.is_in_dropped for match in matches)
+        return self._tried.get(selector, False)
 
     def _parts_of(self, node: Node) -> Sequence[str | Node]:
         """A menu that was dropped while the page was read has no nodes yet."""
