@@ -91,6 +91,7 @@ def test_linked_prices_and_facts_stay_though_they_repeat(converted):
         "Press {} → <button>Pay</button> and go.",
         "Press {} <tt>twice</tt> and cast off.",
         "{}<span> puts the item in your basket.</span>",
+        "<b>Shop</b> → {} <span>" + "<span><span>so </span></span>" * 8 + "it is yours.</span>",
     ],
 )
 @pytest.mark.parametrize("favor", ["balanced", "precision"])
@@ -145,7 +146,9 @@ def test_links_with_text_beside_them_are_no_menu_whatever_their_name(tag, row):
         "<!-- -->{}",
         '{} <a href="#note">1</a>',
         '{}<sup><a href="/notes">[a]</a></sup>',
+        '{}<a href="/notes"><sup>[note 1]</sup></a><a href="/notes"><sup>[2]</sup></a>',
         '{}<a name="row"></a>',
+        "<i></i>" * 30 + "{}",
         "<svg><title>Yes</title></svg>{}",
         " <div>" * 8 + "{}" + "</div> " * 8,
     ],
@@ -157,6 +160,11 @@ def test_a_sign_in_a_cell_of_its_own_is_a_value(cell):
         f'<div class="menu"><table><tr><th>Dish<th>Vegan<th>Nuts{rows}</table></div>'
     )
     assert convert(page).text.count("•") == len(NAMES)
+
+
+def test_a_linked_arrow_is_no_value():
+    rows = "".join(f'<tr><td><a href="/{n}">{n} pie</a><td><a href="/{n}">»</a>' for n in NAMES)
+    assert "pie" not in convert(within_prose(f'<div class="menu"><table>{rows}</table></div>')).text
 
 
 def test_a_column_of_links_with_one_text_stays():

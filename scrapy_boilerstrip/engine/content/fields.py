@@ -11,7 +11,7 @@ from lxml import etree
 
 from ..limits import check_deadline
 from ..page import BLOCK_TAGS, HEADINGS, Node
-from ..page.tree import opening_text
+from ..page.tree import opening_runs
 from .arrays import Array, Columns
 from .markup import names_of, targets_of
 from .measures import Measures
@@ -27,6 +27,7 @@ _INLINE = _PLAIN | frozenset(
     "a bdi bdo big br button cite data del dfn img ins label s samp small strike sub sup svg time "
     "tt var wbr".split()
 )
+_NO_WORDS = ("svg", "style")  # not `script`, which may hold a formula
 _NEAREST = 4  # siblings on each side, in which its sentence is looked for
 _IS_OPEN = re.compile(r"[^.!?。！？…(\[|·]$")
 _SENTENCE_ENDS = re.compile(r"^[.!?)…]|\w[\"'”’»)]?(?:[.!?](?:\s|$)|[。！？])")
@@ -167,7 +168,9 @@ def _text_in(element: etree._Element, tags: frozenset[str]) -> str | None:
     """None if it has another tag. A comment has no text, and ends nothing."""
     if not isinstance(element.tag, str):
         return ""
-    return opening_text(element, _LARGEST_CONTROL) if element.tag in tags else None
+    if element.tag not in tags:
+        return None
+    return "".join(islice(opening_runs(element, _NO_WORDS), _LARGEST_CONTROL))
 
 
 def _with_wrappers(control: Node) -> Iterator[etree._Element]:

@@ -9,7 +9,7 @@ from itertools import islice
 from lxml import etree
 
 from ..page import Node
-from ..page.tree import TEXTLESS_TAGS, opening_text, text_bytes
+from ..page.tree import opening_runs, text_bytes
 from .vocabulary import bits_of, is_named_like_menu, name_bits
 
 _LINKS = etree.XPath("count(descendant::a)", regexp=False)
@@ -18,12 +18,10 @@ _HAS_PROSE = etree.XPath(
     "[not(parent::script or parent::style)][string-length(normalize-space()) > $length])",
     regexp=False,
 )
-_SEPARATORS = r"|·•/›»>,()\[\]–—-"
-_NO_SEPARATOR = re.compile(rf"[^\s{_SEPARATORS}]")
-_NOTE_MARK = r"[(\[]?(?:\d{1,2}|[a-z]|[*†‡§¹²³⁴-⁹]{1,3})[)\]]?"
-_SIGN = re.compile(rf"[{_SEPARATORS}]+(?:{_NOTE_MARK})?")
+_NO_SEPARATOR = re.compile(r"[^\s|·•/›»>,()\[\]–—-]")
+_NO_PLAIN_TEXT = ("a", "svg", "script", "style")
+_PLACE_IN_PAGE = re.compile(r"#\w")
 _FIRST_ELEMENTS = 400  # of a list or a table, which show whether it holds data
-_LARGEST_SIGN = 24  # in elements
 _LONGEST_MOTTO = 80  # in characters
 _NOTES = bits_of("note")
 _FEWEST_LINKS = 5
@@ -57,7 +55,7 @@ def _holds_data(node: Node) -> bool:
     for event, element in islice(walk, _FIRST_ELEMENTS):
         # A thumbnail's link is not another entry.
         links += element.tag == "a" and any(map(str.strip, element.itertext()))
-        if element.tag == "a" or element.tag in TEXTLESS_TAGS:
+        if element.tag in _NO_PLAIN_TEXT:
             walk.skip_subtree()
         elif element.tag == "td" and _holds_sign(element):
             plain_texts += 1
@@ -69,9 +67,18 @@ def _holds_data(node: Node) -> bool:
 
 
 def _holds_sign(cell: etree._Element) -> bool:
-    """In a cell of its own, even a dash is a value, and no separator."""
-    text = "".join(opening_text(cell, _LARGEST_SIGN).split())
-    return bool(_SIGN.fullmatch(text))
+    """In a cell that has no entry, even a dash is a value, and no separator."""
+    link = cell.find(".//a[@href]")
+    if link is not None and not _leads_to_note(link):
+        return False
+    text = "".join(opening_runs(cell, _NO_PLAIN_TEXT)).strip()
+    return bool(text) and not _NO_SEPARATOR.search(text)
+
+
+def _leads_to_note(link: etree._Element) -> bool:
+    parent = link.getparent()
+    is_raised = link.find("sup") is not None or (parent is not None and parent.tag == "sup")
+    return is_raised or bool(_PLACE_IN_PAGE.match(link.get("href", "")))
 
 
 def _is_frame_of_links(node: Node) -> bool:

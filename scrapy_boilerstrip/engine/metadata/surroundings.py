@@ -9,7 +9,7 @@ from typing import NamedTuple
 from lxml import etree
 
 from ..page import BLOCK_TAGS, HEADINGS, Node, Page, one_line
-from ..page.tree import TEXTLESS_TAGS, siblings
+from ..page.tree import siblings
 
 # What stands between the runs of one element's text, which are often separate facts.
 BAR = " | "
@@ -38,7 +38,8 @@ _LABEL = re.compile(r"(?:[:：]|\b(?:by|von|par|por|updated|modified|on|am))$", 
 _UNREAD = frozenset(
     "script style svg nav select button br figcaption blockquote noscript template pre".split()
 )
-_ENDS_LINE = BLOCK_TAGS | TEXTLESS_TAGS
+_NO_TEXT = frozenset({"script", "style", "svg"})
+_ENDS_LINE = BLOCK_TAGS | _NO_TEXT
 _TELLING_TAGS = frozenset("a article aside footer time relative-time".split())
 _DATE_ATTRIBUTES = ("datetime", "content", "data-date", "title")
 _LEAD_IN_LENGTH = 40
@@ -283,7 +284,7 @@ def pieces_of(element: etree._Element) -> str:
     """The start of its text, with a bar between its runs. Empty for a large element."""
     runs: list[str] = []
     inner: list[etree._Element] = []
-    _gather(element, runs, inner, skipped=TEXTLESS_TAGS)
+    _gather(element, runs, inner, skipped=_NO_TEXT)
     return "" if len(inner) == _LARGEST_CLUE else _barred(runs)
 
 

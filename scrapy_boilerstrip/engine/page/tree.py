@@ -5,7 +5,7 @@ Verdicts are written on this copy.
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from dataclasses import dataclass
 from itertools import islice
 from typing import NamedTuple
@@ -19,15 +19,13 @@ BLOCK_TAGS = HEADINGS | frozenset(
     "menu nav noscript ol p pre search section summary table tbody td tfoot th thead tr ul "
     "xmp".split()
 )
-# What these hold is code or a drawing, and no part of the text around them.
-TEXTLESS_TAGS = frozenset({"script", "style", "svg"})
 
 # Set by `structure`, for the writer: the tag of a note that stands inside its sentence, and the
 # attribute that says whether a list item is a task that is "done" or "open". No parser gives these.
 SIDENOTE = "side note"
 TASK = "task state"
 
-_RUNS_PER_ELEMENT = 2  # of text: the one that opens it, and the one after it
+_LONGEST_OPENING = 200  # starts and ends of elements
 
 
 class Verdict(NamedTuple):
@@ -147,17 +145,17 @@ def element_text(element: etree._Element) -> str:
     return etree.tostring(element, method="text", encoding="unicode", with_tail=False)
 
 
-def opening_text(element: etree._Element, most_elements: int) -> str:
-    """The text of its first elements, so that a huge one costs no more than a small one."""
-    return "".join(islice(_runs_of_text(element), _RUNS_PER_ELEMENT * most_elements))
-
-
-def _runs_of_text(element: etree._Element) -> Iterator[str]:
-    if isinstance(element.tag, str) and element.tag not in TEXTLESS_TAGS:
-        yield element.text or ""
-        for child in element:
-            yield from _runs_of_text(child)
-            yield child.tail or ""
+def opening_runs(element: etree._Element, skipped: Container[str]) -> Iterator[str]:
+    """Its first runs of text, without those in these tags. A huge element costs no more."""
+    walk = etree.iterwalk(element, events=("start", "end", "comment", "pi"))
+    for event, inner in islice(walk, _LONGEST_OPENING):
+        if event != "start":
+            if inner.tail and inner is not element:
+                yield inner.tail
+        elif inner.tag in skipped:
+            walk.skip_subtree()
+        elif inner.text:
+            yield inner.text
 
 
 def text_bytes(node: Node) -> int:
