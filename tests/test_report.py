@@ -158,7 +158,7 @@ def test_the_selector_of_a_control_says_if_it_takes_a_link_of_that_name(name, is
     report = Selector(text=command("explain", "-", stdin=page.encode())[1])
     row = report.xpath("//tr[contains(., 'like a control')]")[0]
     options = ConvertOptions(css_selectors_to_remove=[row.css("code::text").get()])
-    assert ("may take a link" in row.get()) == is_warned
+    assert ("may take kept text" in row.get()) == is_warned
     assert ("our terms" not in convert(page, options).text) == is_warned
 
 
@@ -186,7 +186,7 @@ def test_a_selector_for_bare_text_says_that_it_takes_more():
         "Knots", f"<div>Home » Knots » Share this page<h1>Knots</h1>{paragraphs(1)}</div>"
     )
     report = Selector(text=command("explain", "-", stdin=page.encode())[1])
-    (region,) = report.xpath("//*[@class='region removed'][contains(., 'would take kept text')]")
+    (region,) = report.xpath("//*[@class='region removed'][contains(., 'takes kept text')]")
     assert "Share this page" in region.get()
 
 

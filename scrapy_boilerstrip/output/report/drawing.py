@@ -16,8 +16,8 @@ from .descriptions import Grounds
 from .selectors import Selectors
 
 _OUTSIDE = Verdict("outside", "it lies outside the chosen content")
-_TOO_WIDE = "This text has no element of its own: to remove the selector would take kept text too"
-_RISKY = "To remove the selector may take a link that is kept, on this page or another"
+_TOO_WIDE = "This text has no element of its own: removing by this selector takes kept text too"
+_RISKY = "Removing by this selector may take kept text too, on this page or another"
 _MOST_PARTS = 300
 _MOST_TRIED = 20  # selectors, as each scans the whole page
 _OPENING = 60  # in characters
@@ -129,7 +129,7 @@ class Drawing:
         return Region(verdict, is_kept, selector)
 
     def _selector_of(self, node: Node, *, is_kept: bool) -> tuple[str, str | None]:
-        """With a warning, if removing by it takes more. That of a control serves every card."""
+        """With a warning if removing by it may take more. A control's serves every card if safe."""
         narrow = self._selectors.of(node.element)
         if node.dropped is FIELD:
             wide = self._selectors.of(node.element, in_every_card=True)
@@ -138,7 +138,7 @@ class Drawing:
         return narrow, _TOO_WIDE if is_bare_text and not is_kept else None
 
     def _matches_only_dropped(self, selector: str) -> bool:
-        """False too once so many have been tried that this one is not."""
+        """Also False if the limit on trials leaves it untried."""
         if selector not in self._tried and len(self._tried) < _MOST_TRIED:
             matches = self._page.select(selector)
             self._tried[selector] = all(match.is_in_dropped for match in matches)
