@@ -162,8 +162,35 @@ def test_a_sign_in_a_cell_of_its_own_is_a_value(cell):
     assert convert(page).text.count("•") == len(NAMES)
 
 
-def test_a_linked_arrow_is_no_value():
-    rows = "".join(f'<tr><td><a href="/{n}">{n} pie</a><td><a href="/{n}">»</a>' for n in NAMES)
+@pytest.mark.parametrize("sign", ["•", "✓"])
+@pytest.mark.parametrize(
+    "note",
+    [
+        '<a href="#note">1</a>',
+        '<sup><a href="/notes">[a]</a></sup>',
+        '<a href="/notes"><sup>[note 1]</sup></a>',
+    ],
+)
+def test_a_link_to_a_footnote_is_no_entry_of_a_menu(sign, note):
+    rows = "".join(f'<tr><td><a href="/{n}">{n} pie</a><td>{sign}{note}' for n in NAMES)
+    page = within_prose(f'<div class="menu"><table>{rows}</table></div>')
+    assert convert(page).text.count("pie") == len(NAMES)
+
+
+def test_each_sign_in_a_nested_table_is_a_value():
+    signs = "<table><tr><td>-<td>•</table>"
+    rows = "".join(
+        f'<tr><td><a href="/{n}">{n} pie</a><td>{signs}<td><a href="/b">Order</a>' for n in NAMES
+    )
+    page = within_prose(f'<div class="menu"><table>{rows}</table></div>')
+    assert convert(page).text.count("pie") == len(NAMES)
+
+
+@pytest.mark.parametrize(
+    "row", ['<a href="/x">{} pie</a><td><a href="/x">»</a>', '» <a onclick="go()">{} pie</a>']
+)
+def test_an_arrow_that_belongs_to_a_link_is_no_value(row):
+    rows = "".join(f"<tr><td>{row.format(name)}" for name in NAMES)
     assert "pie" not in convert(within_prose(f'<div class="menu"><table>{rows}</table></div>')).text
 
 

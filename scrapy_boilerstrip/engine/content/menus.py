@@ -21,6 +21,8 @@ _HAS_PROSE = etree.XPath(
 _NO_SEPARATOR = re.compile(r"[^\s|·•/›»>,()\[\]–—-]")
 _NO_PLAIN_TEXT = ("a", "svg", "script", "style")
 _PLACE_IN_PAGE = re.compile(r"#\w")
+_NOTE_MARK = re.compile(r"\[?[\d*†‡]{1,3}\]?")
+_FIRST_LINKS = 4  # of a cell, among which an entry is looked for
 _FIRST_ELEMENTS = 400  # of a list or a table, which show whether it holds data
 _LONGEST_MOTTO = 80  # in characters
 _NOTES = bits_of("note")
@@ -53,13 +55,11 @@ def _holds_data(node: Node) -> bool:
     links = plain_texts = 0
     walk = etree.iterwalk(node.element, events=("start", "comment", "pi"))
     for event, element in islice(walk, _FIRST_ELEMENTS):
-        # A thumbnail's link is not another entry.
-        links += element.tag == "a" and any(map(str.strip, element.itertext()))
+        links += element.tag == "a" and _is_entry(element)
         if element.tag in _NO_PLAIN_TEXT:
             walk.skip_subtree()
         elif element.tag == "td" and _holds_sign(element):
             plain_texts += 1
-            walk.skip_subtree()  # a link to a footnote is not another entry
         elif event == "start":
             plain_texts += bool(_NO_SEPARATOR.search(element.text or ""))
         plain_texts += bool(_NO_SEPARATOR.search(element.tail or ""))
@@ -68,17 +68,24 @@ def _holds_data(node: Node) -> bool:
 
 def _holds_sign(cell: etree._Element) -> bool:
     """In a cell that has no entry, even a dash is a value, and no separator."""
-    link = cell.find(".//a[@href]")
-    if link is not None and not _leads_to_note(link):
+    if any(map(_is_entry, islice(cell.iter("a"), _FIRST_LINKS))):
         return False
     text = "".join(opening_runs(cell, _NO_PLAIN_TEXT)).strip()
     return bool(text) and not _NO_SEPARATOR.search(text)
 
 
+def _is_entry(link: etree._Element) -> bool:
+    """Not a thumbnail's link, nor one to a footnote."""
+    return any(map(str.strip, link.itertext())) and not _leads_to_note(link)
+
+
 def _leads_to_note(link: etree._Element) -> bool:
     parent = link.getparent()
-    is_raised = link.find("sup") is not None or (parent is not None and parent.tag == "sup")
-    return is_raised or bool(_PLACE_IN_PAGE.match(link.get("href", "")))
+    if parent is not None and parent.tag == "sup":
+        return True
+    if not link.text:
+        return len(link) == 1 and link[0].tag == "sup"
+    return bool(_NOTE_MARK.fullmatch(link.text) and _PLACE_IN_PAGE.match(link.get("href", "")))
 
 
 def _is_frame_of_links(node: Node) -> bool:
