@@ -18,7 +18,7 @@ from benchmarks.quality.passages import passage_counts, passage_figures, text_of
 from benchmarks.quality.pictures import picture_scores
 from benchmarks.quality.tools import SAMPLE, ours
 from scrapy_boilerstrip import ConvertOptions, convert, convert_sites, learn
-from scrapy_boilerstrip.base.options import FAVORS
+from scrapy_boilerstrip.base.favors import FAVORS
 from scrapy_boilerstrip.engine.content import model
 from scrapy_boilerstrip.engine.conversion import convert_page
 from scrapy_boilerstrip.output.review import Review

@@ -36,6 +36,13 @@ _FEWEST_CHANGES = 3
 _CHARACTERS_PER_CHANGE = 5
 _CHARACTERS_PER_CHANGE_OF_CASE = 3  # stricter, since names in camel case have no digits
 _WORD = re.compile(r"[^\W\d_]+|\d+")
+# Endings that no page has, unless a wiki or a repository names the page after such a file.
+_PLAINLY_A_FILE = re.compile(
+    r"\.(?:7z|avi|avif|bmp|bz2|deb|dmg|docx?|epub|exe|flac|gif|gz|ico|iso|jpe?g|mkv|mov|mp[34]|msi|"
+    r"ogg|pdf|png|pptx?|rar|rpm|svg|tar|tgz|tiff?|wav|web[mp]|whl|woff2?|xlsx?|xz|zip)$",
+    re.IGNORECASE,
+)
+_PAGE_ABOUT_A_FILE = re.compile(r":|/(?:wiki|blob|tags?|topics?)/")
 
 Parameter = tuple[str, str]
 
@@ -99,6 +106,13 @@ def address_of(url: str) -> Address:
         segments += [ROUTE, *route] if route else []
         parameters += of_route
     return Address(site_of(url), tuple(segments), tuple(sorted(parameters)))
+
+
+def is_plainly_a_file(url: str) -> bool:
+    parts = urlsplit(url)
+    path = unquote(parts.path)
+    may_be_page = parts.query or _PAGE_ABOUT_A_FILE.search(path)
+    return bool(_PLAINLY_A_FILE.search(path)) and not may_be_page
 
 
 def is_token(text: str) -> bool:

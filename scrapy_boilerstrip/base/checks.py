@@ -13,7 +13,7 @@ from cssselect import SelectorError
 from parsel import Selector
 from parsel.csstranslator import HTMLTranslator
 
-from .errors import OptionError
+from .errors import MissingExtraError, OptionError
 
 
 def refusal(name: str, allowed: str, value: object) -> OptionError:
@@ -101,4 +101,4 @@ def xpath_of(selector: str) -> str:
 def extra(name: str, package: str, needed_by: str) -> None:
     if find_spec(package) is None:
         command = f'pip install "scrapy-boilerstrip[{name}]"'
-        raise OptionError(f'{needed_by} needs the "{name}" extra: {command}')
+        raise MissingExtraError(f'{needed_by} needs the "{name}" extra: {command}')

@@ -16,6 +16,10 @@ class OptionError(BoilerstripError, ValueError):
     """The caller gave an option, argument or setting that cannot be used."""
 
 
+class MissingExtraError(OptionError):
+    """What was asked for needs an extra that is not installed."""
+
+
 class UsageError(OptionError):
     """The command was called wrongly, so it ends with exit code 2."""
 
@@ -71,6 +75,7 @@ class Event(StrEnum):
     NO_MATCH = "no_selector_matched"
     SHELL = "javascript_shell"
     EMPTY = "empty_page"
+    UNREAD = "unread_pages"
     LEARNED = "site_learned"
 
 

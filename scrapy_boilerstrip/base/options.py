@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal, TypeAlias, TypeVar, get_args
+from typing import Any, TypeAlias, TypeVar
 
 from . import checks
+from .favors import FAVORS, Favor
 from .removals import Removals
 
 # libxml2 silently drops the rest of a document at 2,048 levels, so the limit must trip first.
@@ -12,8 +13,6 @@ DEEPEST = 2040
 MIB = 1024 * 1024
 SELECTOR_OPTIONS = ("css_selectors_to_remove", "css_selectors_to_keep", "content_selectors")
 _LINK_OPTIONS = ("link_text_content_to_remove", "link_hrefs_to_remove", "link_rel_tokens_to_remove")
-Favor: TypeAlias = Literal["balanced", "precision", "recall"]
-FAVORS: tuple[Favor, ...] = get_args(Favor)
 Renderer: TypeAlias = Callable[[str], str]
 
 # Found by import path, as a user's own renderer is, so that each is loaded only if it is used.

@@ -7,20 +7,22 @@ import sys
 import click
 
 from ..base.errors import BoilerstripError, UsageError
-from .archive import archive
-from .convert import convert, learn
-from .crawl import crawl
-from .explain import explain
+from .commands import COMMANDS
 from .terminal import INTERRUPTED, OneLineHandler, complain
 
 
+class _Group(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        """In our order, and not by the alphabet."""
+        return list(self.commands)
+
+
 @click.group(
-    commands=[crawl, archive, learn, convert, explain],
-    context_settings={"help_option_names": ["-h", "--help"]},
+    cls=_Group, commands=COMMANDS, context_settings={"help_option_names": ["-h", "--help"]}
 )
 @click.version_option(package_name="scrapy-boilerstrip")
 def boilerstrip() -> None:
-    """Turn a site, or saved pages, into Markdown without the boilerplate."""
+    """Turn a page, a document or a site into Markdown without the boilerplate."""
 
 
 def main() -> None:

@@ -8,48 +8,45 @@ from pathlib import Path
 from typing import Any
 
 import click
+from scrapy.settings import Settings
 
 from ..base.errors import BoilerstripError
+from ..engine.documents.conversion import readable_kinds
 from ..history.database import STORE_FOLDER
-from ..inputs.warc import Damage, Found, read_warc
-from ..output.formats import OutputPage
+from ..inputs.warc import Damage, Found, Wanted, read_warc
+from ..output.mirror.manifest import HISTORY_FOLDER
+from ..output.page import OutputPage
 from ..output.writers import FileWriter, FolderWriter
+from ..plugin.settings import read_config
 from ..service.statistics import Counts
 from ..sites.policy import SitePolicy
 from ..sites.stream import SiteStream
-from . import flags
-from .paths import HISTORY_FOLDER, check_apart, check_writable, file_format
+from .chosen import (
+    as_settings,
+    changed_settings,
+    folder_options,
+)
+from .paths import check_apart, check_writable, file_format
 from .terminal import complain, counted, say, show_progress
 
 
-@click.command()
-@click.argument(
-    "files", nargs=-1, required=True, type=click.Path(exists=True, dir_okay=False, path_type=Path)
-)
-@flags.site_output
-@flags.workers
-@flags.conversion
-def archive(files: Sequence[Path], output: Path, **chosen: Any) -> int:
-    """Convert the HTML pages of WARC FILES, plain or gzipped, learning each site from its own."""
-    from scrapy.settings import Settings
-
-    from ..plugin.settings import read_config
-
+def archive(files: Sequence[Path], output: Path, chosen: dict[str, Any]) -> int:
     kind = file_format(output, chunks=bool(chosen["chunks"]))
     check_writable(output)
     check_apart(str(output), list(map(str, files)))
-    folder_options = flags.folder_options(chosen)
-    changed = flags.changed_settings(chosen.pop("settings"))
+    for_folder = folder_options(chosen)
+    changed = changed_settings(chosen.pop("settings"))
     if not (kind or chosen["store"]):
         chosen["store"] = output / HISTORY_FOLDER / STORE_FOLDER
-    config = read_config(Settings(flags.as_settings(chosen) | changed))
+    config = read_config(Settings(as_settings(chosen) | changed))
     policy = SitePolicy(config.crawl, config.learn, config.convert.removals, Counts())
     workers = config.crawl.workers
     stream = SiteStream(policy, config.options_for, workers, config.store, config.scorer)
     counts: Counter[str] = Counter()
     redirects: dict[str, str] = {}
     writer: FileWriter | FolderWriter | None = None
-    pages = _pages(files, config.convert.max_bytes, counts)
+    kinds = readable_kinds() if config.powers.documents else frozenset()
+    pages = _pages(files, Wanted(config.convert.max_bytes, kinds), counts)
     streamed = stream.convert(pages, lambda url: writer is not None and writer.seen.has(url))
     with ExitStack() as stack:
         for url, outcome, target in streamed:
@@ -62,7 +59,7 @@ def archive(files: Sequence[Path], output: Path, **chosen: Any) -> int:
                 output.parent.mkdir(parents=True, exist_ok=True)
                 writer = FileWriter(stack.enter_context(output.open("wb")), kind)
             elif writer is None:
-                writer = FolderWriter(output, folder_options, with_chunks=config.crawl.chunks)
+                writer = FolderWriter(output, for_folder, with_chunks=config.crawl.chunks)
             if url and target:
                 counts["redirecting"] += 1
                 redirects[url] = target
@@ -82,8 +79,8 @@ def archive(files: Sequence[Path], output: Path, **chosen: Any) -> int:
     return int(counts["failed"] + counts["damaged"] > 0)
 
 
-def _pages(files: Sequence[Path], max_bytes: int, counts: Counter[str]) -> Iterator[Found]:
-    for entry in chain.from_iterable(read_warc(path, max_bytes) for path in files):
+def _pages(files: Sequence[Path], wanted: Wanted, counts: Counter[str]) -> Iterator[Found]:
+    for entry in chain.from_iterable(read_warc(path, wanted) for path in files):
         if isinstance(entry, Found):
             counts["read"] += 1
             _show_progress(counts)

@@ -7,24 +7,25 @@ from typing import Any
 from ..base import checks
 from ..base.errors import UsageError
 from ..base.identity import site_of
-from ..inputs.download import USER_AGENT
 from ..inputs.login import Login, web_url
 from ..inputs.text import entries_in, text_of
+from ..output.mirror.manifest import HISTORY_FOLDER
 from ..plugin.addon import EXPORTERS
 from ..plugin.feeds import PageExporter
-from . import flags
-from .paths import HISTORY_FOLDER, file_format
+from .chosen import (
+    as_settings,
+    folder_options,
+    headers_and_cookies,
+)
+from .fetching import SCRAPY_SETTINGS
+from .paths import file_format
 
 _REQUESTS_FOR_A_SITE = 4
 _SITES_AT_ONCE = 8
-_SETTINGS = {
+_SETTINGS = SCRAPY_SETTINGS | {
     "BOILERSTRIP_POLITE": True,
     "BOILERSTRIP_REVIEW": True,
     "CONCURRENT_REQUESTS_PER_DOMAIN": _REQUESTS_FOR_A_SITE,
-    "DOWNLOAD_TIMEOUT": 60,
-    "USER_AGENT": USER_AGENT,
-    "TELNETCONSOLE_ENABLED": False,
-    "REMOTE_CONTROL_ENABLED": False,
 }
 
 
@@ -41,7 +42,7 @@ def settings_for(
 ) -> dict[str, Any]:
     """`changed` are those of `-s`, which are applied later."""
     kind = file_format(output, chunks=bool(chosen["chunks"]))
-    folder_options = flags.folder_options(chosen)
+    for_folder = folder_options(chosen)
     sites = len(set(map(site_of, urls)))
     settings: dict[str, Any] = _SETTINGS | {
         "CONCURRENT_REQUESTS": _REQUESTS_FOR_A_SITE * min(sites, _SITES_AT_ONCE),
@@ -49,10 +50,10 @@ def settings_for(
         "LOG_ENABLED": "LOG_LEVEL" in changed or "LOG_FILE" in changed,
     }
     # These are checked here too, so that a mistake is told as one of a flag.
-    chosen["headers"], chosen["cookies"] = flags.headers_and_cookies(chosen)
+    chosen["headers"], chosen["cookies"] = headers_and_cookies(chosen)
     Login(urls, chosen["headers"], chosen["cookies"])
     chosen["image_hosts"] = list(map(web_url, chosen["image_hosts"]))
-    if chosen["download_images"] and (kind or not folder_options.local_links):
+    if chosen["download_images"] and (kind or not for_folder.local_links):
         raise UsageError("--download-images needs a folder with local links as the output")
     if chosen["browser"] or chosen["browser_always"]:
         checks.extra("browser", "scrapy_playwright", needed_by="--browser")
@@ -60,7 +61,7 @@ def settings_for(
     # Without a page nothing is stored, so a failed crawl leaves an earlier result as it is.
     feed = {"format": kind or "markdown", "encoding": "utf-8", "store_empty": False}
     if kind is None:
-        settings["FEEDS"] = {f"mddir:{place}": feed | folder_options._asdict()}
+        settings["FEEDS"] = {f"mddir:{place}": feed | for_folder._asdict()}
         chosen["history"] = (output / HISTORY_FOLDER).absolute()
     else:
         feed |= {"overwrite": "JOBDIR" not in changed, "item_export_kwargs": {"format": kind}}
@@ -70,4 +71,4 @@ def settings_for(
             raise UsageError("--prune needs a folder as the output")
         if chosen["changes"]:
             chosen["history"] = output.with_name(f".{output.name}{HISTORY_FOLDER}").absolute()
-    return settings | flags.as_settings(chosen)
+    return settings | as_settings(chosen)

@@ -8,55 +8,45 @@ from typing import Any
 import click
 
 from ..base.errors import BoilerstripError, UsageError
-from ..base.identity import site_of
-from ..base.options import ConvertOptions, LearnOptions, PageOptions
+from ..base.options import ConvertOptions
 from ..base.removals import Removals
-from ..history.database import STORE_FOLDER
-from ..history.editions import removals_used_for
-from ..inputs.download import download
-from ..inputs.login import Login, web_url, without_login
+from ..engine.documents.kinds import Document
+from ..inputs.login import web_url, without_login
 from ..inputs.saved_pages import saved_pages
 from ..output.report import explanation
-from ..sites.stores import read_record
-from . import flags
+from ..retrieval.fetching import Fetcher
+from .chosen import (
+    given,
+    learn_options,
+)
 from .convert import learned_from
-from .paths import HISTORY_FOLDER, check_apart, write_output
+from .fetching import fetcher_for, stored_removals
+from .paths import check_apart, write_output
 from .terminal import about
 
 
-@click.command()
-@click.argument("page")
-@click.argument("more", nargs=-1, metavar="")
-@click.option("--learn-from", multiple=True, metavar="PAGES...", help="Learn from these first.")
-@click.option(
-    "--store", metavar="PLACE", help="Use the removals of a crawl's folder, or of a store."
-)
-@flags.output_file
-@click.option("--url", help="The URL of a saved page.")
-@flags.login
-@flags.conversion
-def explain(page: str, more: Sequence[str], learn_from: Sequence[str], **chosen: Any) -> None:
-    """Report in HTML what is kept of PAGE, a file or a URL, and what is removed and why."""
+def explain(
+    page: str, more: Sequence[str], learn_from: Sequence[str], chosen: dict[str, Any]
+) -> None:
     store, output, url = map(chosen.pop, ("store", "output", "url"))
     if (more and not learn_from) or Path(page[:200]).is_dir():
         raise UsageError("explain takes one page; name the others after --learn-from")
-    secrets = flags.headers_and_cookies(chosen)
-    is_insecure = bool(chosen.pop("insecure"))
+    is_url = page.startswith(("http://", "https://"))
+    fetcher = fetcher_for([web_url(page)] if is_url else [], chosen)
     url = url and without_login(url)
-    options = ConvertOptions(**flags.given(chosen))
+    options = ConvertOptions(**given(chosen))
     if sum(map(bool, (learn_from, options.removals, store))) > 1:
         raise UsageError("give only one of --removals, --learn-from and --store")
     source: str | bytes | Path
-    if page.startswith(("http://", "https://")):
-        login = Login([web_url(page)], *secrets)
+    if is_url:
         page = without_login(page)
-        source, url = download(page, login, options.max_bytes, is_insecure=is_insecure)
+        source, url = _fetched(page, fetcher)
     else:
         check_apart(output, [page, *more, *learn_from])
         source = saved_pages([page], url, options.max_bytes)[0].page
     if learn_from:
-        limits = LearnOptions(**{name: getattr(options, name) for name in vars(PageOptions())})
-        options = replace(options, removals=learned_from([*learn_from, *more], limits))
+        removals = learned_from([*learn_from, *more], learn_options(options))
+        options = replace(options, removals=removals)
     elif store:
         if url is None:
             raise UsageError("with --store, a saved page needs its --url")
@@ -67,10 +57,17 @@ def explain(page: str, more: Sequence[str], learn_from: Sequence[str], **chosen:
         raise click.ClickException(about(page, error)) from None
 
 
+def _fetched(url: str, fetcher: Fetcher) -> tuple[str | bytes, str]:
+    [found] = fetcher.fetch([url])
+    if isinstance(found, BoilerstripError):
+        raise click.ClickException(about(url, found))
+    if isinstance(found.page, Document):
+        raise click.ClickException(f"{url} is {found.page.kind}, and explain takes only HTML")
+    return found.page, found.url
+
+
 def _stored(place: str, url: str) -> Removals | None:
-    folders = (Path(place, HISTORY_FOLDER), Path(place))
-    history = next((folder for folder in folders if (folder / STORE_FOLDER).is_dir()), None)
-    record = read_record(str(history / STORE_FOLDER) if history else place, site_of(url))
-    if record is None:
-        raise click.ClickException(f"--store has no removals for {site_of(url)}")
-    return removals_used_for(url, history, record.removals) if history else record.removals
+    try:
+        return stored_removals(place, url)
+    except LookupError as error:
+        raise click.ClickException(str(error)) from None

@@ -1,19 +1,14 @@
 """The flags that several commands share. Each is named for its field of the options."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import reduce
 from pathlib import Path
 from typing import Any
 
 import click
 
-from ..base.errors import UsageError
-from ..base.options import FAVORS
-from ..base.removals import read_removals
-from ..inputs.login import login_lines
-from ..output.fields import OPTIONAL_FIELDS
-from ..output.formats import SITE_OUTPUTS
-from ..output.mirror.folder import FolderOptions
+from ..base.favors import FAVORS
+from ..output.formats import PAGE_FORMATS, SITE_OUTPUTS
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 
@@ -56,13 +51,7 @@ limits = several(
     switch("--strict-encoding", "Refuse invalid bytes."),
 )
 conversion = several(
-    click.option(
-        "--removals",
-        type=Path,
-        metavar="FILE",
-        callback=lambda _context, _flag, path: path and read_removals(path),
-        help="What `boilerstrip learn` wrote.",
-    ),
+    file("--removals", "What `boilerstrip learn` wrote."),
     repeated("--content", "content_selectors", "CSS", "Take this as the content."),
     repeated("--remove", "css_selectors_to_remove", "CSS", "Always remove this."),
     repeated("--keep", "css_selectors_to_keep", "CSS", "Always keep this."),
@@ -91,6 +80,23 @@ chunks_and_metadata = several(
     number("--chunk-overlap", "In characters.  [0]"),
     switch("--metadata", "Add the headline, author, dates, site name, JSON-LD and hash."),
 )
+page_output = several(
+    click.option("-o", "--output", metavar="OUT", help="A file or a folder.  [standard output]"),
+    click.option(
+        "-f",
+        "--format",
+        "kind",
+        type=click.Choice(list(PAGE_FORMATS), case_sensitive=False),
+        help="[from the suffix of OUT, else markdown]",
+    ),
+    chunks_and_metadata,
+)
+browser = several(
+    switch("--browser", "Render in Chromium the sites that need JavaScript."),
+    switch("--browser-always", "Render every page in Chromium."),
+)
+documents = switch("--documents", "Also take PDFs, office files, EPUBs, Markdown and plain text.")
+prefer_markdown = switch("--prefer-markdown", "Ask for the site's own Markdown, and take it.")
 login = several(
     repeated("--header", "headers", "'NAME: VALUE'", "Send this to the URL's own host."),
     repeated("--cookie", "cookies", "NAME=VALUE", "Send this to the URL's own host."),
@@ -115,37 +121,3 @@ site_output = several(
     ),
     repeated("-s --set", "settings", "NAME=VALUE", "A Scrapy or BOILERSTRIP_* setting."),
 )
-
-
-def given(chosen: dict[str, Any]) -> dict[str, Any]:
-    return {name: value for name, value in chosen.items() if value not in (None, ())}
-
-
-# Each of these takes its own flags out of `chosen`.
-
-
-def folder_options(chosen: dict[str, Any]) -> FolderOptions:
-    return FolderOptions(not chosen.pop("absolute_links"), bool(chosen.pop("llms_full")))
-
-
-def headers_and_cookies(chosen: dict[str, Any]) -> tuple[list[str], list[str]]:
-    headers = login_lines("BOILERSTRIP_HEADERS", chosen.pop("header_files"), chosen.pop("headers"))
-    cookies = login_lines("BOILERSTRIP_COOKIES", chosen.pop("cookie_files"), chosen.pop("cookies"))
-    return headers, cookies
-
-
-def metadata_fields(chosen: dict[str, Any]) -> dict[str, str]:
-    return {name: name for name in OPTIONAL_FIELDS} if chosen.pop("metadata") else {}
-
-
-def as_settings(chosen: dict[str, Any]) -> dict[str, Any]:
-    """All the flags that are left are named for their settings."""
-    chosen["fields"] = {"description": "description"} | metadata_fields(chosen)
-    return {f"BOILERSTRIP_{name.upper()}": value for name, value in given(chosen).items()}
-
-
-def changed_settings(changes: Sequence[str]) -> dict[str, str]:
-    for change in changes:
-        if "=" not in change:
-            raise UsageError(f"-s takes NAME=VALUE, not {change!r}")
-    return dict(change.split("=", 1) for change in changes)

@@ -10,7 +10,6 @@ from ..base.errors import UsageError
 from ..base.files import write_atomically
 from ..output.formats import SITE_FORMATS, SITE_OUTPUTS, format_named_by
 
-HISTORY_FOLDER = ".boilerstrip"
 _NO_FOLDER = (".json", ".csv", ".txt")  # suffixes that show that a file was meant
 
 

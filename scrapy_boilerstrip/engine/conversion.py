@@ -1,7 +1,7 @@
 """`convert`: parses a page, chooses its content, and writes that as Markdown."""
 
 from collections.abc import Callable, Iterator
-from contextlib import closing
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
 
 from ..base.errors import BoilerstripError, ConversionError, Event, Notice
@@ -53,19 +53,39 @@ def convert_page(
     inspect: Callable[[Page, Choice], None] | None = None,
 ) -> Conversion:
     """Parse, choose, write. `inspect` may look at the page's verdicts before it is freed."""
+    with converting(options):
+        parsed, choice = choose_content(read(page, url, options), options, scorer)
+        with closing(parsed):
+            conversion = _write(parsed, choice, options, audits)
+            if inspect is not None:
+                inspect(parsed, choice)
+        del parsed, choice  # frees the nodes while the garbage collector is still paused
+        return conversion
+
+
+@contextmanager
+def converting(options: ConvertOptions) -> Iterator[None]:
+    """Bounds the time, and lets none but our own errors out."""
     try:
         with gc_paused(), time_limit(options.timeout):
-            parsed, choice = choose_content(read(page, url, options), options, scorer)
-            with closing(parsed):
-                conversion = _write(parsed, choice, options, audits)
-                if inspect is not None:
-                    inspect(parsed, choice)
-            del parsed, choice  # frees the nodes while the garbage collector is still paused
-            return conversion
+            yield
     except BoilerstripError:
         raise
     except Exception as error:  # a user's renderer or scorer, or a lack of memory
         raise ConversionError(f"cannot convert the page: {error!r}") from error
+
+
+def rendered(html: str, options: ConvertOptions) -> str:
+    content = find_renderer(options.renderer)(html)
+    if not isinstance(content, str):
+        raise ConversionError(f"the renderer returned {type(content).__name__}, not a string")
+    return content.strip("\n")
+
+
+def is_shell_page(page: PageInput) -> bool:
+    with suppress(BoilerstripError):
+        return SHELL_WARNING in convert(page).warnings
+    return False
 
 
 def _write(page: Page, choice: Choice, options: ConvertOptions, audits: bool) -> Conversion:
@@ -74,16 +94,14 @@ def _write(page: Page, choice: Choice, options: ConvertOptions, audits: bool) ->
     html, anchors, captions = clean_html(
         page, choice.roots, links=options.include_links, images=options.include_images
     )
-    content = find_renderer(options.renderer)(html)
-    if not isinstance(content, str):
-        raise ConversionError(f"the renderer returned {type(content).__name__}, not a string")
+    content = rendered(html, options)
     notices = [*choice.notices, *_notices(page, html, choice)]
     clues = collect(page, blocks)
     if profile := options.removals and options.removals.profile:
         clues.learned_site_name = profile.site_name
         clues.constants = profile.constant_dates
     result = ConvertResult(
-        content=content.strip("\n"),
+        content=content,
         title=page.title,
         lang=page.language(),
         canonical_url=page.canonical_url(),

@@ -30,8 +30,8 @@ def check_deadline() -> None:
         raise timeout_error(timeout)
 
 
-def timeout_error(timeout: float) -> PageTimeoutError:
-    return PageTimeoutError(f"the page took longer than timeout ({timeout:g} s)")
+def timeout_error(timeout: float, subject: str = "page") -> PageTimeoutError:
+    return PageTimeoutError(f"the {subject} took longer than timeout ({timeout:g} s)")
 
 
 @contextmanager

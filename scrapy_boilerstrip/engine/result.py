@@ -9,7 +9,7 @@ from typing import Any, ClassVar, Self
 
 from ..base.identity import content_digest
 from ..base.options import Renderer, find_renderer
-from .chunking.chunks import Chunk, chunks_of
+from .chunking.chunks import Chunk, Places, chunks_of
 from .chunking.packing import Packer
 from .cleanhtml.inline import escape_html
 from .cleanhtml.plain_text import IMAGE, LINK, count_words, plain_text, resources_in
@@ -29,11 +29,14 @@ class Basis:
     anchors: list[list[str]] = field(default_factory=list)  # of each heading in the clean HTML
     renderer: str | Renderer = "markdownify"
     captions: Sequence[tuple[str, bool]] = ()  # each as clean HTML, and whether it stands above
+    pages: Sequence[int] = ()  # for each page of a PDF, how many blocks come before it
+    is_verbatim: bool = False  # the Markdown is a document's own, so its links may be relative
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A user's own renderer may not be picklable, so a pickled result forgets it."""
         renderer = self.renderer if isinstance(self.renderer, str) else Basis.renderer
-        return Basis, (self.clues, self.anchors, renderer, list(map(tuple, self.captions)))
+        captions = list(map(tuple, self.captions))
+        return Basis, (self.clues, self.anchors, renderer, captions, self.pages, self.is_verbatim)
 
     def __deepcopy__(self, _memo: object) -> Self:
         return self
@@ -117,7 +120,8 @@ class ConvertResult:
         basis = basis_of(self)
         html = self.html or self._html_of_markdown()
         packer = Packer(find_renderer(basis.renderer), size, max_size, overlap)
-        return chunks_of(html, basis.anchors, dict(basis.captions), self.url, packer)
+        places = Places(self.url, self.title, basis.anchors, basis.pages)
+        return chunks_of(html, dict(basis.captions), places, packer)
 
     @cached_property
     def _metadata(self) -> Metadata:

@@ -13,6 +13,8 @@ from ..base.identity import digest
 
 UNSURE = "?"
 _DIGEST_LENGTH = 12
+# These follow from a chunk's other fields. The digests of earlier releases were made without them.
+_DERIVED = ("uuid", "context")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -31,7 +33,8 @@ def stored_chunks(lines: str) -> dict[str, Any]:
     """A page's chunks as JSON Lines, with the digest of each by its id."""
     # A chunk's `content_hash` is its page's. With it, any edit would change every chunk.
     chunks = (json.loads(line) | {"content_hash": None} for line in lines.split("\n") if line)
-    digests = {chunk["id"]: digest(json.dumps(chunk))[:_DIGEST_LENGTH] for chunk in chunks}
+    plain = ({name: chunk[name] for name in chunk if name not in _DERIVED} for chunk in chunks)
+    digests = {chunk["id"]: digest(json.dumps(chunk))[:_DIGEST_LENGTH] for chunk in plain}
     return {"lines": lines, "digests": digests}
 
 

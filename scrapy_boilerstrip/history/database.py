@@ -26,7 +26,8 @@ PRAGMA journal_mode = WAL;
 PRAGMA synchronous = NORMAL;
 CREATE TABLE IF NOT EXISTS data (kind TEXT, key TEXT, value BLOB, PRIMARY KEY (kind, key));
 """
-_DAMAGE = (zlib.error, ValueError, TypeError, LookupError, AttributeError, BoilerstripError)
+GET_VALUE = "SELECT value FROM data WHERE kind = ? AND key = ?"
+DAMAGE = (zlib.error, ValueError, TypeError, LookupError, AttributeError, BoilerstripError)
 
 
 class _DamagedFile(sqlite3.DatabaseError):
@@ -66,8 +67,7 @@ class Database:
         return None
 
     def get_bytes(self, kind: str, key: str) -> bytes | None:
-        query = "SELECT value FROM data WHERE kind = ? AND key = ?"
-        for (value,) in self.execute(query, kind, key):
+        for (value,) in self.execute(GET_VALUE, kind, key):
             with self._noting_damage(kind, key):
                 return zlib.decompress(value)
         return None
@@ -146,7 +146,7 @@ class Database:
     def _noting_damage(self, kind: str, key: str) -> Iterator[None]:
         try:
             yield
-        except _DAMAGE as error:
+        except DAMAGE as error:
             logger.debug("The history's %s of %s is damaged: %r", kind, key, error)
             self._count("history/damaged")
             self.put(kind, key, None)

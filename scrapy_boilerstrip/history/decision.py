@@ -20,7 +20,7 @@ from . import readings
 from .duplicates import give_files, shared_content, with_twins
 from .night import Answer, Ending, Night, Page, Past
 from .reachability import Links, Paths, walk
-from .readings import HTML, NOTICE_WORDS, Reading
+from .readings import NOTICE_WORDS, Reading
 from .walls import Suspect, Wall, Walls
 
 Action = Enum("Action", "UPDATE REMOVE KEEP")
@@ -220,7 +220,7 @@ class Decision:
         if before is None:
             may_be_notice = now.words < NOTICE_WORDS and site_of(key) in self.listed
             return Suspect(key, None, now) if may_be_notice else None
-        if before.kind != HTML:
+        if not before.is_page:
             return None
         is_sign_in = now.is_sign_in and not before.is_sign_in
         if readings.has_lost_text(before, now) and (is_sign_in or not now.is_empty):
@@ -234,7 +234,7 @@ class Decision:
             return Suspect(key, before, now, end, is_sign_in=True)
         is_alias = key not in self._past.known and key in self.night.answers
         led_there_before = is_alias and self._past.links(key) == [self.night.answers[key].redirect]
-        if before is None or before.kind != HTML or led_there_before:
+        if before is None or not before.is_page or led_there_before:
             return None
         if now is None:  # the query of such a place often names the page that led there
             return Suspect(key, before, now, without_query(end))
@@ -259,7 +259,7 @@ class Decision:
             return Verdict(Finding.NOT_REACHED)
         if self._is_gone(key):
             before = self._before(key)
-            was_page = before is None or before.kind == HTML
+            was_page = before is None or before.is_page
             finding = Finding.GONE if was_page else Finding.FAILED
             return Verdict(finding, self.night.answers[end].failure)
         if answer.failure:

@@ -19,6 +19,7 @@ from .walls import FormerWall
 # are staged beside these.
 _COPY = ("reading", "conversion", "result", "chunks", "document", "response", "body", "page")
 _OF_ANY_URL = ("reading", "links", "page links", "gist")
+_OF_DOCUMENTS = ("pages", "is_verbatim")  # of a result's `Basis`; stored only where they are set
 _STAGED = "staged "
 _MOST_WALLS = 8  # for each site
 
@@ -73,7 +74,7 @@ class Memory:
         self.database.put("reading", key, vars(reading))
 
     def result(self, key: str) -> ConvertResult | None:
-        return self.database.load("result", key, _result_from)
+        return self.database.load("result", key, result_from)
 
     def save(self, key: str, entries: Mapping[str, Any], *, is_staged: bool) -> None:
         """Entries by kind. If they are staged, the last good copy stays until `accept`."""
@@ -136,13 +137,15 @@ def stored_form(result: ConvertResult) -> dict[str, Any]:
     basis = basis_of(result)
     clues = asdict(basis.clues) | {"constants": sorted(basis.clues.constants)}
     values = {name: getattr(result, name) for name in names}
-    return values | {"clues": clues, "anchors": basis.anchors, "captions": basis.captions}
+    values |= {"clues": clues, "anchors": basis.anchors, "captions": basis.captions}
+    return values | {name: value for name in _OF_DOCUMENTS if (value := getattr(basis, name))}
 
 
-def _result_from(stored: dict[str, Any]) -> ConvertResult:
+def result_from(stored: dict[str, Any]) -> ConvertResult:
     clues, anchors = stored.pop("clues"), stored.pop("anchors")
     clues["constants"] = frozenset(clues["constants"])
-    basis = Basis(Clues(**clues), anchors, captions=stored.pop("captions", ()))
+    more = {name: stored.pop(name) for name in ("captions", *_OF_DOCUMENTS) if name in stored}
+    basis = Basis(Clues(**clues), anchors, **more)
     return ConvertResult(**stored, _basis=basis)
 
 

@@ -12,7 +12,7 @@ from ..base.errors import BoilerstripError
 from ..base.files import write_atomically
 from ..base.identity import digest, site_of, url_key
 from ..engine.result import ConvertResult
-from ..output.documents import Document
+from ..output.markdown_files import MarkdownFile
 from ..output.mirror.folder import Mirror
 from ..service.statistics import Counts
 from .decision import FALSE_ANSWERS, NEW_LOOKS, Conclusion, Decision, Finding, Verdict
@@ -42,7 +42,7 @@ class NightRun:
         self._publisher = Publisher(self.memory, outputs)
         self._kept_starts = self.memory.database.load("starts", "", set) or set()
         self._offered: set[str] = set()
-        self._others: dict[str, tuple[Document, ConvertResult | None] | None] = {}
+        self._others: dict[str, tuple[MarkdownFile, ConvertResult | None] | None] = {}
         self._conclusion: Conclusion | None = None
         self.to_force = "set BOILERSTRIP_FORCE_REMOVAL"
         self.to_relearn = "set BOILERSTRIP_RELEARN"
@@ -77,7 +77,7 @@ class NightRun:
         return self._conclusion.verdicts.get(key, Verdict(Finding.NOT_REACHED))
 
     def offer(
-        self, url: str, content: str, document: Document | None, *, stores_it: bool = False
+        self, url: str, content: str, markdown_file: MarkdownFile | None, *, stores_it: bool = False
     ) -> None:
         """A page from tonight's GET. `stores_it` if the stored result would not give it again."""
         key = url_key(url)
@@ -87,34 +87,34 @@ class NightRun:
         if is_settled:
             self._offered.add(key)
             self.memory.accept(key)
-        if document and stores_it:
-            self.memory.save(key, {"document": asdict(document)}, is_staged=not is_settled)
-        page = _page_of(url, content, document)
+        if markdown_file and stores_it:
+            self.memory.save(key, {"document": asdict(markdown_file)}, is_staged=not is_settled)
+        page = _page_of(url, content, markdown_file)
         is_twin = key in self.decision.night.twins
-        self._publisher.offer(key, page, document, is_settled=is_settled, is_twin=is_twin)
+        self._publisher.offer(key, page, markdown_file, is_settled=is_settled, is_twin=is_twin)
 
     def note_twin(self, url: str, original: str) -> None:
         self.decision.night.twins[url_key(url)] = url_key(original)
 
-    def offer_other(self, document: Document, result: ConvertResult | None) -> None:
+    def offer_other(self, markdown_file: MarkdownFile, result: ConvertResult | None) -> None:
         """A page from elsewhere, such as a POST. It never takes the place of a GET's."""
-        key = url_key(document.url)
+        key = url_key(markdown_file.url)
         if key in self._others or key in self._offered:
             return
         reading = self.memory.reading(key) if self.has_page(key) else None
-        if reading and reading.content == document.digest:  # the page was fetched twice
-            self.offer(document.url, document.digest, document)
+        if reading and reading.content == markdown_file.digest:  # the page was fetched twice
+            self.offer(markdown_file.url, markdown_file.digest, markdown_file)
             return
-        self._others[key] = document, result
+        self._others[key] = markdown_file, result
         if key not in self.memory.pages and not self.has_page(key):
             self._publish_other(key)
 
-    def restore(self, document: Document) -> None:
+    def restore(self, markdown_file: MarkdownFile) -> None:
         """A last good copy is written only where its file is missing."""
-        key, mirror = url_key(document.url), self._publisher.mirror
+        key, mirror = url_key(markdown_file.url), self._publisher.mirror
         page = self.memory.pages.get(key)
         if mirror and key not in mirror.entries and page and page.is_listed:
-            mirror.put(document)
+            mirror.put(markdown_file)
 
     def unlinked(self, ending: Ending) -> list[str]:
         """The pages to which no link would lead, if the crawl ended now."""
@@ -175,12 +175,12 @@ class NightRun:
     def _publish_other(self, key: str) -> None:
         if (other := self._others[key]) is None:
             return
-        document, result = other
+        markdown_file, result = other
         self._others[key] = None
         entries = {"result": result and stored_form(result), "chunks": None, "conversion": None}
-        self.memory.save(key, entries | {"document": asdict(document)}, is_staged=False)
-        page = _page_of(document.url, document.digest, document)
-        self._publisher.offer(key, page, document, is_settled=True)
+        self.memory.save(key, entries | {"document": asdict(markdown_file)}, is_staged=False)
+        page = _page_of(markdown_file.url, markdown_file.digest, markdown_file)
+        self._publisher.offer(key, page, markdown_file, is_settled=True)
 
     def _accept(self, conclusion: Conclusion) -> None:
         memory = self.memory
@@ -267,8 +267,8 @@ class NightRun:
         logger.warning("%s", message)
 
 
-def _page_of(url: str, content: str, document: Document | None) -> Page:
-    facts = digest(document.front_matter()) if document else ""
+def _page_of(url: str, content: str, markdown_file: MarkdownFile | None) -> Page:
+    facts = digest(markdown_file.front_matter()) if markdown_file else ""
     return Page(url, content, facts)
 
 

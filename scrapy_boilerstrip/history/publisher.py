@@ -11,7 +11,7 @@ from typing import Any
 from ..base.files import json_lines, write_atomically
 from ..base.identity import url_key
 from ..engine.result import ConvertResult, digest_of
-from ..output.documents import Document
+from ..output.markdown_files import MarkdownFile
 from ..output.mirror.folder import Mirror
 from ..output.writers import CHUNKS_FILE
 from . import changes
@@ -63,7 +63,7 @@ class Publisher:
         self,
         key: str,
         page: Page,
-        document: Document | None,
+        markdown_file: MarkdownFile | None,
         *,
         is_settled: bool,
         is_twin: bool = False,
@@ -80,11 +80,11 @@ class Publisher:
         if not is_settled:
             memory.save(key, {"page": asdict(page)}, is_staged=True)
             return
-        if is_listed and document and self.mirror:
+        if is_listed and markdown_file and self.mirror:
             if known and known.content != page.content and (told := self._told(key)):
                 # The file is about to change before any report says so.
                 self._tell(key, replace(told, content=changes.UNSURE))
-            self.mirror.put(document)
+            self.mirror.put(markdown_file)
         memory.save_page(key, page)
         if is_listed:
             self._owners[page.content] = key
@@ -101,8 +101,8 @@ class Publisher:
             offered = self._memory.pages.get(key)
             has_waited = key in conclusion.accepted or not (offered and offered.is_listed)
             is_due = has_waited or (entry is not None and not is_current)
-            if page.is_listed and is_due and (document := self._document(key, page)):
-                mirror.put(document)
+            if page.is_listed and is_due and (markdown_file := self._markdown_file(key, page)):
+                mirror.put(markdown_file)
         verdicts, prune = conclusion.verdicts, may_prune and self._outputs.prune
         same_as = {key: v.detail for key, v in verdicts.items() if v.finding is Finding.MOVED}
         same_as |= conclusion.owners
@@ -183,20 +183,21 @@ class Publisher:
         other = conclusion.pages.get(conclusion.owners.get(verdict.detail, verdict.detail))
         return {"same_as": other.url if other else verdict.detail}
 
-    def _document(self, key: str, page: Page) -> Document | None:
-        document = self._database.load("document", key, lambda v: Document(**v))
-        if document and document.digest == page.content:
-            return document
+    def _markdown_file(self, key: str, page: Page) -> MarkdownFile | None:
+        markdown_file = self._database.load("document", key, lambda v: MarkdownFile(**v))
+        if markdown_file and markdown_file.digest == page.content:
+            return markdown_file
         result = self._memory.result(key)
         if result and digest_of(result) == page.content:
-            return Document.of(result, self._outputs.fields)
+            return MarkdownFile.of(result, self._outputs.fields)
         return None
 
     def _chunks(self, key: str) -> dict[str, Any]:
-        """They are cut again if they are missing, as after a night without chunks."""
+        """They are cut again after a night without chunks, or of a release without `uuid`."""
         chunks: dict[str, Any] | None = self._database.get("chunks", key)
         cut = self._outputs.chunk_lines
-        if not chunks and cut and (result := self._memory.result(key)):
+        is_current = chunks and (not chunks["lines"] or '"uuid": ' in chunks["lines"])
+        if not is_current and cut and (result := self._memory.result(key)):
             chunks = stored_chunks(cut(result))
             self._database.put("chunks", key, chunks)
         return chunks or stored_chunks("")

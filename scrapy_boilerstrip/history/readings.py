@@ -11,9 +11,12 @@ from typing import Self
 from ..base.identity import without_query
 from ..base.removals import fingerprint, spelled
 from ..engine.conversion import SHELL_WARNING
+from ..engine.documents.kinds import TEXT_KINDS, Kind
 from ..engine.result import ConvertResult, digest_of
 
 HTML, SITEMAP, UNKNOWN = "HTML", "a sitemap", ""
+# A notice or a wall comes as one of these, and never as a PDF or an office document.
+_MAY_BE_NOTICE = (HTML, *TEXT_KINDS)
 
 # A text is kept as this many of its phrases: those with the lowest hashes, so samples compare.
 _MOST_PHRASES = 128
@@ -50,7 +53,7 @@ _MARK = re.compile(
 
 @dataclass(frozen=True, kw_only=True)
 class Reading:
-    kind: str = HTML  # or SITEMAP, or a media type
+    kind: str = HTML  # or SITEMAP, a document's `Kind`, or a media type
     body: str = ""  # its digest
     closing: str | None = None  # how it ends: "" if it does not close, None if that is not known
     marks: str = ""  # hashes of the names and short texts by which its template is known
@@ -62,6 +65,10 @@ class Reading:
     words: int = 0
     phrases: str = ""  # hashes, in order
     is_empty: bool = False
+
+    @property
+    def is_page(self) -> bool:
+        return self.kind in (HTML, *Kind)
 
     def with_result(self, result: ConvertResult) -> Self:
         is_empty = not result.html or SHELL_WARNING in result.warnings
@@ -107,13 +114,17 @@ def is_named_as_sitemap(url: str) -> bool:
 
 def has_other_type(before: Reading, now: Reading) -> bool:
     """No error page is a sitemap, so one is welcome wherever it appears."""
-    return before.kind != UNKNOWN and now.kind not in (before.kind, SITEMAP)
+    if before.kind == UNKNOWN or now.kind in (before.kind, SITEMAP):
+        return False
+    # A page may turn into its own Markdown, and back.
+    is_negotiated = {before.kind, now.kind} == {HTML, Kind.MARKDOWN}
+    return not is_negotiated or has_lost_text(before, now)
 
 
 def is_cut_short(before: Reading | None, now: Reading) -> bool:
     if now.kind == SITEMAP:
         return not now.closing
-    if before is None or now.closing in (before.closing, "html"):
+    if before is None or now.closing in (before.closing, "html", None):
         return False
     if before.closing is None:
         return not now.closing and now.words < before.words
@@ -122,7 +133,7 @@ def is_cut_short(before: Reading | None, now: Reading) -> bool:
 
 def has_lost_text(before: Reading, now: Reading) -> bool:
     is_same_body = bool(before.body) and before.body == now.body
-    if is_same_body or now.kind != HTML:
+    if is_same_body or now.kind not in _MAY_BE_NOTICE:
         return False
     if not (before.content and now.content):  # it was not converted, so it may have
         return True
@@ -148,6 +159,8 @@ def has_collapsed(before: Reading, now: Reading) -> bool:
 
 def has_lost_template(before: Reading, now: Reading, others: Sequence[Reading]) -> bool:
     """`others` are some sound pages of the site. Its template is what most of them share."""
+    if now.kind != HTML:  # a document has no template, so only the size of its text can tell
+        return has_collapsed(before, now)
     own, tonight = set(before.marks.split()), set(now.marks.split())
     counts = Counter(mark for other in others for mark in other.marks.split())
     template = {mark for mark, count in counts.items() if 2 * count > len(others)}

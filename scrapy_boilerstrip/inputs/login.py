@@ -16,6 +16,7 @@ UNTRUSTED = (
     "its certificate cannot be verified, so nothing was sent; "
     "name its authority's certificate in SSL_CERT_FILE, or give --insecure"
 )
+NO_TLS = "no TLS connection could be made; is it an http:// site?"
 _NAME = re.compile(r"[!#$%&'*+.^_`|~0-9A-Za-z-]+")
 _NO_SECRET = re.compile(r"accept(-\w+)?|user-agent|referer|cache-control", re.IGNORECASE)
 

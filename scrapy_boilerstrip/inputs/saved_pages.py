@@ -3,7 +3,7 @@
 import re
 import sys
 import zlib
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -12,6 +12,10 @@ from urllib.parse import quote
 from w3lib.encoding import html_to_unicode
 
 from ..base.errors import PageError, UsageError
+from ..base.options import PageOptions
+from ..engine.documents.conversion import readable_kinds
+from ..engine.documents.kinds import KIND_OF_SUFFIX, TEXT_KINDS, Document, document_in
+from ..engine.page.source import detach
 from .warc import GZIP_FORMAT, GZIP_MARK
 
 _SNIFFED = 2048
@@ -25,11 +29,16 @@ class Saved(NamedTuple):
     url: str | None
 
 
-def saved_pages(arguments: Sequence[str], url: str | None, max_bytes: int) -> list[Saved]:
+def saved_pages(
+    arguments: Sequence[str],
+    url: str | None,
+    max_bytes: int,
+    documents: Callable[[Path], list[Path]] = lambda _folder: [],
+) -> list[Saved]:
     """`url` is that of a single page, or of the folder that several are in."""
     if not arguments and sys.stdin.isatty():
         raise UsageError("name files or folders, or pipe a page in")
-    found = [page for argument in arguments or "-" for page in _pages_of(argument, max_bytes)]
+    found = [page for name in arguments or "-" for page in _pages_of(name, max_bytes, documents)]
     if url is None or (len(found) == 1 and not any(Path(name).is_dir() for name in arguments)):
         return [page._replace(url=url) for page in found]
     base = url.rstrip("/")
@@ -37,13 +46,10 @@ def saved_pages(arguments: Sequence[str], url: str | None, max_bytes: int) -> li
     return [page._replace(url=f"{base}/{path}") for page, path in zip(found, paths, strict=True)]
 
 
-def why_no_page(page: Path | bytes) -> str | None:
+def _why_no_page(data: bytes) -> str | None:
     """For a file of many pages, which would otherwise be read as the text of one."""
-    start = page[:_SNIFFED] if isinstance(page, bytes) else b""
-    with suppress(OSError, ValueError, zlib.error):
-        if isinstance(page, Path) and page.is_file():
-            with page.open("rb") as file:
-                start = file.read(_SNIFFED)
+    start = data[:_SNIFFED]
+    with suppress(zlib.error):
         if start.startswith(GZIP_MARK):
             start = zlib.decompressobj(GZIP_FORMAT).decompress(start, _SNIFFED)
     if start.startswith(b"WARC/"):
@@ -56,16 +62,46 @@ def why_no_page(page: Path | bytes) -> str | None:
     return None
 
 
-def _pages_of(argument: str, max_bytes: int) -> list[Saved]:
+def documents_in(folder: Path, output: Path | None) -> list[Path]:
+    """Markdown and text inside the output are left out, as an earlier run may have written them."""
+    files = sorted(file for file in folder.rglob("*") if file.is_file())
+    if any(file.suffix.lower() in _SUFFIXES for file in files):  # then it is robots.txt, or a list
+        files = [file for file in files if file.suffix.lower() != ".txt"]
+    kinds = {file: kind for file in files if (kind := KIND_OF_SUFFIX.get(file.suffix.lower()))}
+    readable = TEXT_KINDS if TEXT_KINDS.issuperset(kinds.values()) else readable_kinds()
+
+    def may_be_ours(file: Path) -> bool:
+        is_in_output = output is not None and file.resolve().is_relative_to(output.resolve())
+        return kinds[file] in TEXT_KINDS and is_in_output
+
+    return [file for file, kind in kinds.items() if kind in readable and not may_be_ours(file)]
+
+
+def loaded(saved: Saved, options: PageOptions) -> bytes | Document:
+    data, _ = detach(saved.page, None, options)
+    assert isinstance(data, bytes)
+    name = saved.page.name if isinstance(saved.page, Path) else saved.url or ""
+    if document := document_in(data, name):
+        return document
+    if why := _why_no_page(data):
+        raise PageError(why)
+    return data
+
+
+def _pages_of(
+    argument: str, max_bytes: int, documents: Callable[[Path], list[Path]]
+) -> list[Saved]:
     if argument == "-":
         return [Saved("standard input", sys.stdin.buffer.read(max_bytes + 1), Path("stdin"), None)]
     if argument.startswith(("http://", "https://")):
-        raise UsageError(f"{argument} is not a saved page: use `boilerstrip crawl`")
+        raise UsageError(
+            f"{argument} is not a saved page: use `boilerstrip get` or `boilerstrip crawl`"
+        )
     path = Path(argument)
     if not path.is_dir():
         return [Saved(argument, path, Path(path.name), None)]
     named = (file for file in path.rglob("*") if file.suffix.lower() in _SUFFIXES)
-    files = sorted(filter(Path.is_file, named))
+    files = sorted(filter(Path.is_file, named)) + documents(path)
     if not files:
-        raise PageError(f"{argument} holds no {', '.join(_SUFFIXES)} files")
+        raise PageError(f"{argument} holds no {', '.join(_SUFFIXES)} files, and no documents")
     return [Saved(str(file), file, file.relative_to(path), None) for file in files]

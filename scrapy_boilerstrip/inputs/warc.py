@@ -1,4 +1,4 @@
-"""Reads the HTML pages of a WARC file. Damage costs only the records that it touches."""
+"""Reads the pages of a WARC file. Damage costs only the records that it touches."""
 
 import os
 import re
@@ -14,6 +14,7 @@ from typing import IO, Any, NamedTuple
 from warcio.archiveiterator import ArchiveIterator
 
 from ..base.options import MIB
+from ..engine.documents.kinds import Document, Kind, document_in, may_be_document
 from .text import page_of
 
 GZIP_MARK = b"\x1f\x8b\x08"
@@ -27,8 +28,13 @@ _HTML_TAG = re.compile(rb"(?i)<(?:html|head|body|!doctype html)")
 _AFTER_RECORD = re.compile(rb"[\r\n]*(?:\Z|WARC/)|(?:\r?\n){2}")
 
 
+class Wanted(NamedTuple):
+    max_bytes: int
+    document_kinds: frozenset[Kind] = frozenset()
+
+
 class Found(NamedTuple):
-    page: str | bytes
+    page: str | bytes | Document
     url: str
 
 
@@ -40,16 +46,16 @@ class Damage(NamedTuple):
     message: str
 
 
-def read_warc(path: Path, max_bytes: int) -> Iterator[Found | Skipped | Damage]:
+def read_warc(path: Path, wanted: Wanted) -> Iterator[Found | Skipped | Damage]:
     try:
         with path.open("rb") as file:
-            for entry in _entries(file, max_bytes):
+            for entry in _entries(file, wanted):
                 yield Damage(f"{path}: {entry.message}") if isinstance(entry, Damage) else entry
     except OSError as error:
         yield Damage(f"cannot read {path}: {error.strerror or error}")
 
 
-def _entries(file: IO[bytes], max_bytes: int) -> Iterator[Found | Skipped | Damage]:
+def _entries(file: IO[bytes], wanted: Wanted) -> Iterator[Found | Skipped | Damage]:
     """warcio stops at the first fault, so the file is given to it one record at a time."""
     size = file.seek(0, os.SEEK_END)
     file.seek(0)
@@ -57,7 +63,7 @@ def _entries(file: IO[bytes], max_bytes: int) -> Iterator[Found | Skipped | Dama
     if not size:
         yield Damage("the file is empty")
     if not start.startswith(GZIP_MARK) and (_RECORD in start or GZIP_MARK not in start):
-        yield from _records(file, size, max_bytes, None)
+        yield from _records(file, size, wanted, None)
         return
     offset, is_searching = 0, False
     while offset < size:
@@ -65,7 +71,7 @@ def _entries(file: IO[bytes], max_bytes: int) -> Iterator[Found | Skipped | Dama
             end = _unpack(file, offset, member)
             # Of a file that is one gzip stream, the records before the damage are whole.
             length = member.tell() if end else max(member.tell() - _GZIP_TRAILER, 0)
-            entries = _records(member, length, max_bytes, offset)
+            entries = _records(member, length, wanted, offset)
             yield from (entry for entry in entries if end or not isinstance(entry, Damage))
         if end is None and not is_searching:
             yield Damage(f"the gzip data at byte {offset:,} is damaged or cut short")
@@ -86,12 +92,12 @@ def _unpack(file: IO[bytes], offset: int, into: IO[bytes]) -> int | None:
 
 
 def _records(
-    file: IO[bytes], size: int, max_bytes: int, member: int | None
+    file: IO[bytes], size: int, wanted: Wanted, member: int | None
 ) -> Iterator[Found | Skipped | Damage]:
     offset = 0
     while offset < size:
         try:
-            entry, end = _record_at(file, offset, size, max_bytes)
+            entry, end = _record_at(file, offset, size, wanted)
         except Exception as error:  # warcio raises many kinds
             cause = str(error) if isinstance(error, _Fault) else "is no WARC record"
             yield Damage(f"the data at byte {offset if member is None else member:,} {cause}")
@@ -107,7 +113,7 @@ class _Fault(Exception):
 
 
 def _record_at(
-    file: IO[bytes], offset: int, size: int, max_bytes: int
+    file: IO[bytes], offset: int, size: int, wanted: Wanted
 ) -> tuple[Found | Skipped | None, int]:
     file.seek(offset)
     blank = re.search(rb"\r?\n\r?\n", file.read(_BLOCK))
@@ -118,7 +124,7 @@ def _record_at(
         end = offset + blank.end() + int(record.rec_headers.get_header("Content-Length"))
         if end > size:
             raise _Fault("is a record that is cut short")
-        entry = _entry_of(record, max_bytes)
+        entry = _entry_of(record, wanted)
         while isinstance(entry, Found) and record.raw_stream.read(_BLOCK):
             pass
     file.seek(end)
@@ -128,7 +134,7 @@ def _record_at(
     return entry, end
 
 
-def _entry_of(record: Any, max_bytes: int) -> Found | Skipped | None:
+def _entry_of(record: Any, wanted: Wanted) -> Found | Skipped | None:
     """None for what is no response: requests, metadata and the like."""
     url, http = record.rec_headers.get_header("WARC-Target-URI") or "", record.http_headers
     if record.rec_type == "revisit":
@@ -138,10 +144,14 @@ def _entry_of(record: Any, max_bytes: int) -> Found | Skipped | None:
     if http is not None and not http.get_statuscode().startswith("2"):
         return Skipped("unsuccessful")
     kind = (http or record.rec_headers).get_header("Content-Type") or ""
-    if kind and "html" not in kind.lower():
+    is_other_type = kind and "html" not in kind.lower()
+    if is_other_type and not (wanted.document_kinds and may_be_document(kind)):
         return Skipped("not HTML")
-    body = record.content_stream().read(max_bytes + 1)
-    if not body or not (kind or _HTML_TAG.search(body[:_SNIFFED])):
+    body = record.content_stream().read(wanted.max_bytes + 1)
+    document = document_in(body, url, kind)
+    if document and document.kind in wanted.document_kinds and not document.is_for_crawlers:
+        return Found(document, url)
+    if is_other_type or not body or not (kind or _HTML_TAG.search(body[:_SNIFFED])):
         return Skipped("not HTML")
     return Found(page_of(body, kind), url)
 

@@ -1,4 +1,4 @@
-"""Points a Markdown document's links to other files, and to the anchors that GitHub gives."""
+"""Points a Markdown file's links to other files, and to the anchors that GitHub gives."""
 
 import re
 import unicodedata
@@ -7,16 +7,21 @@ from collections.abc import Callable
 from html import unescape
 from urllib.parse import quote, unquote
 
+from ..engine.markdown.reading import html_of
+from ..engine.page.urls import Resolver
 from ..engine.result import ConvertResult, basis_of
 
 _HEADING = re.compile(r"<h([1-6])>(.*?)</h\1>")
+_TARGET_IN_HTML = re.compile(r'<(?:a href|img src)="([^"]*)"')
 _SYNTAX = re.compile(
     r"""
-    (?P<fence>`{3,})[^`\n]*\n.*?\n[ >]*(?P=fence)(?!`)
+    (?<![^\n])(?P<tildes>~{3,})[^\n]*\n.*?\n(?P=tildes)
+    |(?P<fence>`{3,})[^`\n]*\n.*?\n[ >]*(?P=fence)(?!`)
     |(?P<ticks>`+)[^\n]*?(?<!`)(?P=ticks)(?!`)
     |\\.
     |\A---\n(?:\w+:\ [^\n]*\n)+---\n
-    |\]\((?P<target>(?:[^\s()]|\([^\s()]*\))*+)\)
+    |\]\((?P<target>(?:[^\s()]|\([^\s()]*\))*+)(?=\)|\ ["'])
+    |(?<![^\n])\[[^\]\[\n^]{1,999}\]:\ (?P<defined>[^\s<]++)(?=\n|\Z|\ ["'])
     """,
     re.VERBOSE | re.DOTALL,
 )
@@ -38,11 +43,17 @@ def anchor_table(result: ConvertResult) -> str:
     return " ".join(words)
 
 
+def fragments_in(table: str) -> list[tuple[str, list[str]]]:
+    """Each heading's encoded anchor, with the page's decoded fragments for it."""
+    headings = (word.split("=") for word in table.split(" ") if table)
+    return [(anchor, list(map(unquote, names))) for anchor, *names in headings]
+
+
 def read_anchor_table(table: str) -> dict[str, str]:
     """From a decoded fragment to the encoded anchor."""
-    headings = [word.split("=") for word in table.split()]
-    own = {unquote(anchor): anchor for anchor, *_ in headings}
-    return own | {unquote(name): anchor for anchor, *names in reversed(headings) for name in names}
+    headings = fragments_in(table)
+    own = {unquote(anchor): anchor for anchor, _ in headings}
+    return own | {name: anchor for anchor, names in reversed(headings) for name in names}
 
 
 def _slug(heading: str) -> str:
@@ -57,7 +68,20 @@ def with_links(markdown: str, new_target: Callable[[str], str | None]) -> str:
     """Changes the targets of its links, and nothing in its code."""
 
     def replace(match: re.Match[str]) -> str:
-        target = new_target(match["target"]) if match["target"] else None
-        return match[0] if target is None else f"]({target})"
+        group = "defined" if match["defined"] else "target"
+        target = new_target(match[group]) if match[group] else None
+        return match[0] if target is None else match[0].removesuffix(match[group]) + target
 
     return _SYNTAX.sub(replace, markdown)
+
+
+def with_absolute_links(markdown: str, url: str) -> str:
+    # What only looks like a link, as in indented code, is not among these.
+    links = set(map(unescape, _TARGET_IN_HTML.findall(html_of(markdown))))
+    resolver = Resolver(url, None)
+
+    def absolute(target: str) -> str | None:
+        is_elsewhere = target in links and not target.startswith("#")
+        return resolver.resolve(target) if is_elsewhere else None
+
+    return with_links(markdown, absolute)

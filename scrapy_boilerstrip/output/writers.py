@@ -11,8 +11,9 @@ from ..base.errors import BoilerstripError
 from ..base.identity import SeenPages
 from ..engine.result import digest_of
 from ..service.statistics import Counts
-from .formats import SITE_FORMATS, OutputPage
+from .formats import SITE_FORMATS
 from .mirror.folder import FolderOptions, Mirror
+from .page import OutputPage
 
 CHUNKS_FILE = "chunks.jsonl"
 logger = logging.getLogger(__name__)
@@ -44,9 +45,9 @@ class FolderWriter:
         self.seen = SeenPages()
 
     def write(self, page: OutputPage) -> bool:
-        document = page.document()
-        self._mirror.add(document)
-        is_new = self.seen.add(document.url, document.digest)
+        markdown_file = page.markdown_file()
+        self._mirror.add(markdown_file)
+        is_new = self.seen.add(markdown_file.url, markdown_file.digest)
         if is_new and self._chunks is not None:
             self._chunks.write(page.chunk_lines().encode(errors="replace"))
         return is_new

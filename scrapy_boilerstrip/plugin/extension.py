@@ -20,12 +20,13 @@ from .nightly.kept_history import KeptHistory
 from .settings import read_config
 from .support.close_limits import has_item_limits
 from .support.crawl_processor import CrawlProcessor
+from .support.documents import Documents
 from .support.folders import Folders
 from .support.item_sources import ConvertedPages, ItemSources
 from .support.not_found import NotFoundPages
 from .support.scrapy_compat import is_trial_run
 
-# Signals, each with a `response`. The first also has its `page`, or None if it gave none.
+# Signals, each with a `response`. The first also has its `page`, or None and any `failure`.
 PAGE_CONVERTED = object()
 PAGE_PASSED_OVER = object()  # no item will have it converted. A handler may be a coroutine.
 
@@ -46,6 +47,7 @@ class BoilerstripExtension:
         self.history = History(self.processor, not_found)
         if config.history:
             self.history = KeptHistory(crawler, self.processor, self.sites, not_found)
+        self.documents = Documents(config.powers)
         self.login = Login()  # `SiteSpider` may put its own here
         self.has_all_pages = False  # a spider sets it, so that no request waits for its host
         self.item_sources = ItemSources()

@@ -13,17 +13,17 @@ from scrapy.exporters import BaseItemExporter, PythonItemExporter
 from ..base.errors import OptionError
 from ..engine.chunking.chunks import Chunk
 from ..engine.result import ConvertResult
-from ..output.documents import Document
 from ..output.fields import Fields
-from ..output.formats import OutputPage
+from ..output.markdown_files import MarkdownFile
 from ..output.mirror.folder import FolderOptions, Mirror
+from ..output.page import OutputPage
 from ..output.writers import FileWriter, WriteErrors
 from ..service.statistics import Counts
 from .extension import BoilerstripExtension
 from .support.folders import folder_of
 from .support.item_sources import ConvertedPage
 
-_DOCUMENT_FIELDS = ("url", "markdown", "title", "lang", "description", "canonical_url")
+_FILE_FIELDS = ("url", "markdown", "title", "lang", "description", "canonical_url")
 
 
 @dataclass
@@ -37,15 +37,15 @@ class _ItemPage(OutputPage):
     def own(self, key: str) -> Any:
         return ItemAdapter(self.item).get(self.fields.name_of(key))
 
-    def document(self) -> Document:
-        found = {key: self.own(key) for key in _DOCUMENT_FIELDS}
+    def markdown_file(self) -> MarkdownFile:
+        found = {key: self.own(key) for key in _FILE_FIELDS}
         own: dict[str, Any] = {key: text for key, text in found.items() if isinstance(text, str)}
         if self.converted is None:
-            return replace(Document(url="", markdown=""), **own)
-        document = replace(super().document(), aliases=self.converted.aliases)
-        if own.get("url") == document.url:
-            return replace(document, **own)
-        return replace(document, markdown=own.get("markdown", document.markdown))
+            return replace(MarkdownFile(url="", markdown=""), **own)
+        markdown_file = replace(super().markdown_file(), aliases=self.converted.aliases)
+        if own.get("url") == markdown_file.url:
+            return replace(markdown_file, **own)
+        return replace(markdown_file, markdown=own.get("markdown", markdown_file.markdown))
 
     def values(self) -> dict[Any, Any]:
         return PythonItemExporter(fields_to_export=self.fields_to_export).export_item(self.item)
@@ -56,8 +56,8 @@ class _ItemPage(OutputPage):
         return self.fields.chunk_lines(self.result, own)
 
 
-def document_of(item: Any, extension: BoilerstripExtension) -> Document:
-    return _page_of(item, extension, None).document()
+def markdown_file_of(item: Any, extension: BoilerstripExtension) -> MarkdownFile:
+    return _page_of(item, extension, None).markdown_file()
 
 
 def _page_of(item: Any, extension: BoilerstripExtension | None, fields_to_export: Any) -> _ItemPage:
@@ -174,8 +174,8 @@ class MarkdownExporter(PageExporter):
         with self._errors.caught(self._folder.path):
             mirror = self._opened(self._folder)
             if self._extension is None:
-                return mirror.add(page.document())
-            return self._extension.folders.add(mirror, page.document(), page.converted)
+                return mirror.add(page.markdown_file())
+            return self._extension.folders.add(mirror, page.markdown_file(), page.converted)
 
     def _opened(self, folder: _Folder) -> Mirror:
         options = FolderOptions.of(folder.feed_options, self._options)

@@ -12,17 +12,22 @@ from scrapy.http import Response, TextResponse
 from .extension import PAGE_PASSED_OVER, Component
 from .holding import Holder
 from .items import named_response, open_fields
-from .support.responses import is_page, is_spiders
+from .support.responses import is_html, is_opted_out, is_page, is_spiders
 
 
 class LearnMiddleware(Component):
     """Samples each HTML response for its site. It tells the history how each request ended."""
 
     async def process_response(self, request: Request, response: Response) -> Request | Response:
-        outcome = self._extension.history.answered(request, response)
-        if isinstance(outcome, Response) and is_spiders(request) and is_page(outcome, request):
-            await self._extension.sites.observe(outcome)
-        return outcome
+        extension = self._extension
+        whole = extension.history.restored(request, response)
+        if isinstance(whole, Request):
+            return whole
+        response = extension.documents.as_page(request, whole)
+        extension.history.answered(request, response)
+        if is_spiders(request) and not is_opted_out(request) and is_html(response):
+            await extension.sites.observe(response)
+        return response
 
     def process_exception(self, request: Request, exception: Exception) -> None:
         self._extension.history.failed(request, exception)
@@ -90,7 +95,7 @@ class HoldMiddleware(Component):
         if page.url == callback.response.url and not callback.is_converted:
             callback.is_converted = bool(open_fields(item, config.fields.names))
         site = await self._extension.sites.get(page.url)
-        if not await self._holder.must_wait(site):
+        if not (is_html(page) and await self._holder.must_wait(site)):
             sources.add(item, named or callback.copy or page, site)
             if named:
                 sources.of(callback.response, None).named.append(named)

@@ -43,6 +43,8 @@ class Powers:
     skip_not_found: bool = False
     merge_twins: bool = False
     insecure: bool = False
+    documents: bool = False
+    prefer_markdown: bool = False
 
     def __post_init__(self) -> None:
         checks.flags(self)

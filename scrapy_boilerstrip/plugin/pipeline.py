@@ -16,7 +16,7 @@ from .items import filled, named_response, open_fields
 from .nightly.history import Converted
 from .support.item_checks import ItemChecks
 from .support.item_sources import ConvertedPage, ItemSource
-from .support.responses import is_page, redirected_from
+from .support.responses import DocumentResponse, is_page, redirected_from
 from .support.scrapy_compat import outcome_of
 
 logger = logging.getLogger(__name__)
@@ -69,18 +69,27 @@ class MarkdownPipeline(Component):
             return await outcome_of(source.converted)
         source.converted = Future()
         record = site.record
-        page = None
+        page, error = None, None
         try:
             if (converted := await self._convert(response, site)) is None:
                 return None
             conversion = converted.conversion
             aliases = redirected_from(response.request)
             page = ConvertedPage(conversion.result, aliases, converted.provenance)
+        except BoilerstripError as failure:
+            logger.error("Cannot convert %s: %s", response.url, failure)
+            error = str(failure)
+            if self._extension.review is not None:
+                self._extension.review.add_error(response.url, error)
+            return None
         finally:
             source.converted.set_result(page)
-            self._crawler.signals.send_catch_log(PAGE_CONVERTED, response=response, page=page)
+            send = self._crawler.signals.send_catch_log
+            send(PAGE_CONVERTED, response=response, page=page, failure=error)
         for warning in page.result.warnings:
             logger.debug("%s: %s", response.url, warning)
+        if isinstance(response, DocumentResponse):  # it has no template to report on, or to learn
+            return page
         self._extension.processor.write_report(response, site)
         is_fresh = conversion.page_bytes > 0  # and not a copy from the history
         if site.record is record and is_fresh:
@@ -89,13 +98,7 @@ class MarkdownPipeline(Component):
 
     async def _convert(self, response: TextResponse, site: Site) -> Converted | None:
         review = self._extension.review
-        try:
-            converted = await self._extension.history.convert(response, site)
-        except BoilerstripError as error:
-            logger.error("Cannot convert %s: %s", response.url, error)
-            if review is not None:
-                review.add_error(response.url, str(error))
-            return None
+        converted = await self._extension.history.convert(response, site)
         if review is not None and converted is not None:
             review.add(response.url, converted.conversion, converted.earlier_size)
         return converted

@@ -12,10 +12,12 @@ from typing import TypeAlias
 from ..base import checks
 from ..base.errors import BoilerstripError
 from ..base.options import ConvertOptions, given_or_default
+from ..engine.documents.kinds import Document
 from ..engine.page.source import PageInput, PageOrPair, pairs
 from ..engine.result import ConvertResult
 from .workers import Runner, runner_for
 
+AnyPage: TypeAlias = PageOrPair | tuple[PageInput | Document, str | None]
 Convert: TypeAlias = Callable[[PageInput, str | None, Runner], ConvertResult]
 Outcome: TypeAlias = ConvertResult | BoilerstripError | None  # None: cancelled
 
@@ -44,7 +46,7 @@ class BatchResult:
 
 
 def outcomes(
-    convert: Convert, pages: Iterable[PageOrPair], workers: int, cancel: Event | None = None
+    convert: Convert, pages: Iterable[object], workers: int, cancel: Event | None = None
 ) -> Generator[Outcome, None, None]:
     if cancel is not None and not hasattr(cancel, "is_set"):
         raise checks.refusal("cancel", "a threading.Event", cancel)
@@ -67,7 +69,7 @@ def outcomes(
 
 
 def each_outcome(
-    pages: Iterable[PageOrPair], options: ConvertOptions, workers: int
+    pages: Iterable[AnyPage], options: ConvertOptions, workers: int
 ) -> Generator[Outcome, None, None]:
     def convert(page: PageInput, url: str | None, runner: Runner) -> ConvertResult:
         return runner.convert(page, url, options).result

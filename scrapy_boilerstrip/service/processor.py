@@ -14,6 +14,7 @@ from ..base.errors import BoilerstripError, ClosedError, Event, Notice, event_of
 from ..base.options import MIB, ConvertOptions, given_or_default
 from ..engine.content.scorer import Scorer
 from ..engine.conversion import Conversion
+from ..engine.documents.kinds import Document
 from ..engine.limits import time_limit
 from ..engine.page.resources import LinkResource, resources
 from ..engine.page.source import PageInput, PageOrPair, detach, read, url_of
@@ -163,7 +164,7 @@ class Processor:
         return options if timeout is None else replace(options, timeout=timeout)
 
     def _convert(
-        self, page: PageInput, url: str | None, options: ConvertOptions, runner: Runner
+        self, page: PageInput | Document, url: str | None, options: ConvertOptions, runner: Runner
     ) -> Conversion:
         self._check_open()
         start = perf_counter()
@@ -186,10 +187,10 @@ class Processor:
             self._write(notice, level, conversion.result.url, page_bytes=conversion.page_bytes)
 
     def _convert_uncounted(
-        self, page: PageInput, url: str | None, options: ConvertOptions, runner: Runner
+        self, page: PageInput | Document, url: str | None, options: ConvertOptions, runner: Runner
     ) -> Conversion:
         convert = partial(runner.convert, scorer=self._scorer, audits=self._audit is not None)
-        if self._cache is None:
+        if self._cache is None or isinstance(page, Document):
             return convert(page, url, options)
         data, url = detach(page, url, options)
         if isinstance(page, Path):
@@ -205,7 +206,7 @@ class Processor:
         return conversion
 
     @contextmanager
-    def _reporting(self, page: PageInput, url: str | None) -> Iterator[None]:
+    def _reporting(self, page: object, url: str | None) -> Iterator[None]:
         try:
             yield
         except BoilerstripError as error:

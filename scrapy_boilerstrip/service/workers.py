@@ -27,6 +27,8 @@ from ..base.errors import BoilerstripError, ConversionError, OptionError
 from ..base.options import ConvertOptions
 from ..engine.content.scorer import Scorer
 from ..engine.conversion import Conversion, convert_page
+from ..engine.documents.conversion import conversion_of
+from ..engine.documents.kinds import Document
 from ..engine.limits import timeout_error
 from ..engine.page.source import PageInput, detach
 from ..engine.result import basis_of
@@ -124,15 +126,18 @@ class Runner:
 
     def convert(
         self,
-        page: PageInput,
+        page: PageInput | Document,
         url: str | None,
         options: ConvertOptions,
         scorer: Scorer | None = None,
         audits: bool = False,
     ) -> Conversion:
-        if self.workers:
-            page, url = detach(page, url, options)
-        job = partial(convert_page, page, url, options, scorer, audits)
+        if isinstance(page, Document):
+            job = partial(conversion_of, page, url, options)
+        else:
+            if self.workers:
+                page, url = detach(page, url, options)
+            job = partial(convert_page, page, url, options, scorer, audits)
         conversion = self.run(job, timeout=options.timeout)
         basis_of(conversion.result).renderer = options.renderer  # it is lost on the way back
         return conversion

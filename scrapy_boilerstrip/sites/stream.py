@@ -16,8 +16,10 @@ from ..base.options import ConvertOptions, LearnOptions, given_or_default
 from ..base.removals import Removals
 from ..engine.content.scorer import Scorer
 from ..engine.conversion import Conversion
+from ..engine.documents.kinds import Document
 from ..engine.page.source import PageInput, PageOrPair, detach, pairs, url_of
 from ..engine.result import ConvertResult
+from ..service.batch import AnyPage
 from ..service.statistics import Counts
 from ..service.workers import runner_for
 from .held import Held
@@ -43,10 +45,15 @@ class _Page(NamedTuple):
     url: str
 
 
+class _DocumentAt(NamedTuple):
+    document: Document
+    url: str
+
+
 @dataclass
 class _Job:
     site: Site
-    subject: _Page | Lesson
+    subject: _Page | _DocumentAt | Lesson
     future: Future[Any]
 
 
@@ -96,7 +103,7 @@ class SiteStream:
         self._stub_targets: dict[str, str] = {}
 
     def convert(
-        self, pages: Iterable[PageOrPair], is_written: Callable[[str], bool] = lambda _url: False
+        self, pages: Iterable[AnyPage], is_written: Callable[[str], bool] = lambda _url: False
     ) -> Generator[Streamed, None, None]:
         with closing(self._runner), closing(Spool()) as self._spool:
             try:
@@ -106,7 +113,7 @@ class SiteStream:
                 if self._sync is not None:
                     self._sync.close().result()
 
-    def _convert_pages(self, pages: Iterable[PageOrPair]) -> Iterator[Streamed]:
+    def _convert_pages(self, pages: Iterable[AnyPage]) -> Iterator[Streamed]:
         most_jobs = _JOBS_AHEAD * self._runner.workers
         for page, own_url in pairs(pages):
             url = url_of(page, own_url)
@@ -134,8 +141,12 @@ class SiteStream:
             future = self._start_conversion(self._site(_site_name(stub.url)), stub)
             yield _streamed(stub, future)._replace(stands_for=end)
 
-    def _take(self, site: Site, source: PageInput, url: str) -> None:
+    def _take(self, site: Site, source: PageInput | Document, url: str) -> None:
         options = self._options_for(site.name)
+        if isinstance(source, Document):  # it neither teaches its site, nor waits for it
+            subject = _DocumentAt(source, url)
+            self._jobs.append(_Job(site, subject, self._submit(subject, options)))
+            return
         html, _ = detach(source, url, options)
         page = _Page(html, url)
         target = refresh_target(html, url)
@@ -208,8 +219,10 @@ class SiteStream:
             return Future()  # the end of the lesson starts it
         return self._submit(page, replace(self._options_for(site.name), removals=site.removals))
 
-    def _submit(self, page: _Page, options: ConvertOptions) -> Future[Conversion]:
-        return self._runner.submit(partial(self._runner.convert, *page, options, self._scorer))
+    def _submit(self, page: _Page | _DocumentAt, options: ConvertOptions) -> Future[Conversion]:
+        source, url = page
+        job = partial(self._runner.convert, source, url, options, self._scorer)
+        return self._runner.submit(job)
 
     def _advance(self, most_jobs: int) -> Iterator[Streamed]:
         """Queues what has been released, and finishes jobs until few enough are left."""
@@ -222,6 +235,8 @@ class SiteStream:
                 job = self._jobs.popleft()
                 if isinstance(job.subject, Lesson):
                     self._finish_lesson(job.subject, job.future.result())
+                elif isinstance(job.subject, _DocumentAt):
+                    yield _streamed(job.subject, job.future)
                 else:
                     yield self._finish_page(job.site, job.subject, job.future)
             else:
@@ -261,7 +276,7 @@ def _is_stub(result: ConvertResult) -> bool:
     return result.word_count < _STUB_WORDS and not result.images
 
 
-def _streamed(page: _Page, future: Future[Conversion]) -> Streamed:
+def _streamed(page: _Page | _DocumentAt, future: Future[Conversion]) -> Streamed:
     try:
         return Streamed(page.url, future.result().result)
     except BoilerstripError as error:

@@ -14,7 +14,7 @@ from scrapy_boilerstrip.history.night_run import NightRun
 from scrapy_boilerstrip.history.publisher import Outputs
 from scrapy_boilerstrip.history.readings import HTML, read
 from scrapy_boilerstrip.history.walls import is_sign_in_page
-from scrapy_boilerstrip.output.documents import Document
+from scrapy_boilerstrip.output.markdown_files import MarkdownFile
 from scrapy_boilerstrip.output.mirror.folder import FolderOptions, Mirror
 from scrapy_boilerstrip.service.statistics import Counts
 
@@ -108,7 +108,7 @@ class Simulation:
         if is_page and night_run.verdict(key).finding not in FALSE_ANSWERS:
             entries = {"result": stored_form(result), "chunks": stored_chunks(chunk_lines(result))}
             night_run.memory.save(key, entries, is_staged=True)
-            night_run.offer(key, reading.content, Document(key, result.content, result.title))
+            night_run.offer(key, reading.content, MarkdownFile(key, result.content, result.title))
         return map(self._key, links)
 
     def _probe(self, key):

@@ -1,11 +1,14 @@
 """Cuts at headings, joins short sections, and gives each chunk its place and its id."""
 
 import re
+from bisect import bisect
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
+from typing import NamedTuple
 from urllib.parse import quote
+from uuid import NAMESPACE_URL, uuid5
 
 from ...base.identity import digest, is_route, page_url
 from ..cleanhtml.plain_text import plain_text
@@ -28,6 +31,27 @@ class Chunk:
     heading_path: list[str]
     url: str | None
     id: str
+    # Where these are not given, they are made from the others.
+    uuid: str = field(default="", compare=False)
+    context: str = field(default="", compare=False, repr=False)
+
+    def __post_init__(self) -> None:
+        vars(self)["uuid"] = self.uuid or str(uuid5(NAMESPACE_URL, self.id or ""))
+        vars(self)["context"] = self.context or _context(None, self.heading_path, self.text)
+
+    def __setstate__(self, state: dict[str, object]) -> None:
+        """An earlier release pickled only the first four fields."""
+        vars(self).update(state)
+        self.__post_init__()
+
+
+class Places(NamedTuple):
+    """What tells where on its page a chunk is."""
+
+    url: str | None
+    title: str | None
+    anchors: list[list[str]]  # for each heading, the fragments that open it on the real page
+    pages: Sequence[int]  # for each page of a PDF, how many blocks come before it
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,6 +66,7 @@ class _Section:
     path: tuple[_Heading, ...]
     pieces: list[Piece] = field(default_factory=list)
     anchor: str | None = None
+    page: int = 0  # of a PDF. No chunk spans two, so that its link opens all of its text.
 
     @property
     def is_bare(self) -> bool:
@@ -49,32 +74,34 @@ class _Section:
 
 
 def chunks_of(
-    html: str,
-    anchors: list[list[str]],
-    captions: Mapping[str, bool],
-    url: str | None,
-    packer: Packer,
+    html: str, captions: Mapping[str, bool], places: Places, packer: Packer
 ) -> list[Chunk]:
-    """`anchors` has, for each heading of `html`, the fragments that open it on the real page."""
     blocks = list(children(html))
     notes = {match[1]: block for block in blocks if (match := _NOTE.match(block))}
     packer = replace(packer, notes=notes)
-    page = url and page_url(url)
-    if len(anchors) != len(_HEADING.findall(html)):  # the caller has put in other HTML
-        anchors = []
+    page = places.url and page_url(places.url)
+    if len(places.anchors) != len(_HEADING.findall(html)):  # the caller has put in other HTML
+        places = places._replace(anchors=[])
     repeats: Counter[str] = Counter()
     chunks = []
-    for section in _joined(_sections(_pieces(blocks, captions), anchors), packer):
+    for section in _joined(_sections(_pieces(blocks, captions), places), packer):
         path = [heading.text for heading in section.path]
         link = page
-        if page is not None and section.anchor and not is_route(page):
-            link = f"{page}#{quote(section.anchor, safe=_IN_FRAGMENT)}"
+        anchor = f"page={section.page}" if section.page else section.anchor
+        if page is not None and anchor and not is_route(page):
+            link = f"{page}#{quote(anchor, safe=_IN_FRAGMENT)}"
         for text in filter(str.strip, _texts(section, packer)):
             key = digest(repr((page, path, text)))[:_ID_LENGTH]
             repeats[key] += 1
             name = key if repeats[key] == 1 else f"{key}-{repeats[key]}"
-            chunks.append(Chunk(text, path.copy(), link, name))
+            context = _context(places.title, path, text)
+            chunks.append(Chunk(text, path.copy(), link, name, context=context))
     return chunks
+
+
+def _context(title: str | None, headings: Sequence[str] | None, text: str) -> str:
+    names = filter(None, dict.fromkeys([title, *(headings or ())]))
+    return "\n\n".join(filter(None, [" > ".join(names), text]))
 
 
 def _pieces(blocks: list[str], captions: Mapping[str, bool]) -> Iterator[Piece]:
@@ -87,18 +114,22 @@ def _pieces(blocks: list[str], captions: Mapping[str, bool]) -> Iterator[Piece]:
         yield Piece(block, is_heading=is_heading, leads=is_above is True, follows=is_above is False)
 
 
-def _sections(pieces: Iterable[Piece], anchors: Sequence[Sequence[str]]) -> list[_Section]:
+def _sections(pieces: Iterable[Piece], places: Places) -> list[_Section]:
     """A heading with nothing under it opens the next section."""
     sections, path, count = [_Section(())], tuple[_Heading, ...](), 0
-    for piece in pieces:
-        block = piece.html
+    anchors = places.anchors
+    for number, piece in enumerate(pieces):
+        block, page = piece.html, bisect(places.pages, number)
+        if page != sections[-1].page and not sections[-1].is_bare:
+            sections.append(_Section(path))
+        sections[-1].page = page
         if match := _HEADING.match(block):
             own = anchors[count][0] if count < len(anchors) and anchors[count] else None
             without_notes = re.sub("<sup data-f.*?</sup>", "", block)
             heading = _Heading(int(match[1]), plain_text(without_notes), own)
             path = (*(outer for outer in path if outer.level < heading.level), heading)
             if not sections[-1].is_bare:
-                sections.append(_Section(path))
+                sections.append(_Section(path, page=page))
             sections[-1].path = path
             sections[-1].anchor = next((h.anchor for h in reversed(path) if h.anchor), None)
         count += len(_HEADING.findall(block))
@@ -120,7 +151,7 @@ def _joined(sections: list[_Section], packer: Packer) -> Iterator[_Section]:
             if section.is_bare:  # the page ends in a heading
                 both = [*group.pieces, *(Piece(piece.html) for piece in section.pieces)]
             path = group.path if is_under or section.is_bare else parent
-            group = _Section(path, both, group.anchor or section.anchor)
+            group = _Section(path, both, group.anchor or section.anchor, group.page)
         else:
             yield group
             group, first = section, section.path
@@ -129,7 +160,7 @@ def _joined(sections: list[_Section], packer: Packer) -> Iterator[_Section]:
 
 def _may_join(one: _Section, other: _Section, packer: Packer) -> bool:
     is_short = any(packer.size(each.pieces) < _SHORT * packer.max_size for each in (other, one))
-    return is_short and packer.fits([*one.pieces, *other.pieces])
+    return is_short and one.page == other.page and packer.fits([*one.pieces, *other.pieces])
 
 
 def _texts(section: _Section, packer: Packer) -> Iterator[str]:

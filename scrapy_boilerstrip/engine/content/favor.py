@@ -1,6 +1,6 @@
 """Turns the blocks' chances into verdicts, as strictly as `favor` asks."""
 
-from ...base.options import Favor
+from ...base.favors import Favor
 from .arrays import Array
 from .boxes import Boxes
 from .flow import without_holes

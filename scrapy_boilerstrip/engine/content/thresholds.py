@@ -1,6 +1,6 @@
 """The chances and sizes at which a verdict turns."""
 
-from ...base.options import Favor
+from ...base.favors import Favor
 
 # Under a half, since losing content is worse than keeping boilerplate.
 KEEP = 0.42

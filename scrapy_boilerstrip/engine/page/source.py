@@ -30,6 +30,7 @@ class ResponseLike(Protocol):
 PageInput: TypeAlias = str | bytes | Path | Selector | ResponseLike
 PageOrPair: TypeAlias = PageInput | tuple[PageInput, str | None]
 
+_A_PAGE = "an HTML page"
 _SIGNATURES = {
     "a PDF": rb"\s*%PDF-",
     "an image": rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP|II\*\0|MM\0\*|....ftyp(?:avif|heic)",
@@ -57,7 +58,7 @@ class Source:
     max_memory: float = inf
 
 
-def pairs(pages: Iterable[PageOrPair]) -> Iterator[tuple[PageInput, str | None]]:
+def pairs(pages: Iterable[object]) -> Iterator[tuple[Any, str | None]]:
     if isinstance(pages, str | bytes) or not isinstance(pages, Iterable):
         raise OptionError(f"expected a list of pages, not one {type(pages).__name__}")
     entry: Any
@@ -100,12 +101,11 @@ def url_of(page: object, url: str | None) -> str | None:
 def read(page: PageInput, url: str | None, options: PageOptions) -> Source:
     """The tree is always our own, so that later steps may change it."""
     data, url = detach(page, url, options)
-    text, problem = (data, None) if isinstance(data, str) else _decode(data, options)
+    text, problem = (data, None) if isinstance(data, str) else decode(data, options)
     body = text.removeprefix("\ufeff").encode(errors="replace")
     size = len(data if isinstance(data, bytes) else body)
     _check_size(size, options)
-    _check_signature(body)
-    _check_controls(text[:_SNIFFED_LENGTH])
+    check_is_text(text)
     _check_attributes(body)
     check_memory(body, options)
     root = Selector(body=body or b" ", type="html").root
@@ -145,9 +145,12 @@ def _read_file(path: Path, options: PageOptions) -> bytes:
     return data
 
 
-def _decode(data: bytes, options: PageOptions) -> tuple[str, str | None]:
-    _check_signature(data)
-    encoding, text = html_to_unicode(None, data)
+def decode(
+    data: bytes, options: PageOptions, content_type: str | None = None, expected: str = _A_PAGE
+) -> tuple[str, str | None]:
+    """The text, and what was wrong with its bytes."""
+    _check_signature(data, expected)
+    encoding, text = html_to_unicode(content_type, data)
     # A page may spell out U+FFFD itself; only the ones that decoding put in count.
     if "\ufffd" not in text or text.count("\ufffd") <= data.count("\ufffd".encode()):
         return text, None
@@ -173,14 +176,16 @@ def _check_attributes(body: bytes) -> None:
             checked = max(start, checked)
 
 
-def _check_controls(start: str) -> None:
+def check_is_text(text: str, expected: str = _A_PAGE) -> None:
+    start = text[:_SNIFFED_LENGTH].removeprefix("\ufeff")
     encoded = start.encode(errors="replace")
+    _check_signature(encoded, expected)
     controls = len(encoded) - len(encoded.translate(None, _CONTROLS))
     if controls > max(_STRAY_CONTROLS, _BINARY_SHARE * len(start)):
-        raise PageError("the input is binary data, not an HTML page")
+        raise PageError(f"the input is binary data, not {expected}")
 
 
-def _check_signature(data: bytes) -> None:
+def _check_signature(data: bytes, expected: str = _A_PAGE) -> None:
     for kind, signature in _SIGNATURES.items():
         if re.match(signature, data[:32], re.DOTALL):
-            raise PageError(f"the input is {kind}, not an HTML page")
+            raise PageError(f"the input is {kind}, not {expected}")

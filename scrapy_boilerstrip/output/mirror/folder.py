@@ -13,8 +13,8 @@ from urllib.parse import quote, unquote
 from ...base.file_names import file_names, folded
 from ...base.files import Spool
 from ...base.identity import digest, page_url, url_key
-from ..documents import Document
 from ..links import read_anchor_table, with_links
+from ..markdown_files import MarkdownFile
 from .index import heading_of, llms_txt
 from .manifest import Entry, Manifest
 from .stand_ins import StandIns
@@ -40,6 +40,7 @@ class Mirror:
         """`resumes`: the pages that the folder has may be of this very crawl."""
         self._resumes = resumes
         self._local_links, self._llms_full = options
+        folder.mkdir(parents=True, exist_ok=True)
         self._manifest = Manifest(folder)
         self.entries = self._manifest.entries
         for entry in [entry for entry in self.entries.values() if entry.file and not entry.same_as]:
@@ -49,28 +50,28 @@ class Mirror:
         self._old_contents = {entry.content for entry in self.pages()}
         self._seen: set[str] = set()
         self._owners: dict[str, str] = {}  # the URL whose file has each content, in this run
-        self._undecided: list[Document] = []
+        self._undecided: list[MarkdownFile] = []
         # Each page of this run with absolute links, as their targets may yet get or lose a file.
         self._spool = Spool()
         self._originals: dict[str, int] = {}
         self._stand_ins = StandIns({})  # known only once all pages are there
         self._anchors = lru_cache(maxsize=512)(read_anchor_table)
 
-    def add(self, document: Document) -> None:
+    def add(self, markdown_file: MarkdownFile) -> None:
         """Writes a page unless it is a duplicate. A history knows that, and calls `put`."""
-        key = url_key(document.url)
-        for alias in document.aliases:
+        key = url_key(markdown_file.url)
+        for alias in markdown_file.aliases:
             self._record_redirect(url_key(alias), key)
         if key in self._seen:
             return
         self._seen.add(key)
-        known, content = self.entries.get(key), document.digest
+        known, content = self.entries.get(key), markdown_file.digest
         has_place = (known and known.file) or content in self._owners
         # Which URL of a page has the file must not depend on which comes first in a rerun.
         if not has_place and (known or content in self._old_contents):
-            self._undecided.append(document)
+            self._undecided.append(markdown_file)
         else:
-            self._place(document)
+            self._place(markdown_file)
 
     def add_file(self, key: str, data: str | bytes) -> None:
         """A file that is no page: an index under its own name, or an image under its URL."""
@@ -109,13 +110,13 @@ class Mirror:
     def settle(self, redirects: Mapping[str, str]) -> None:
         """Once all pages are there: decides which of a page's URLs has its file."""
         earlier = {entry.content: entry.url for entry in self.pages()}
-        for document in self._undecided:
-            content, known = document.digest, self.entries.get(url_key(document.url))
+        for markdown_file in self._undecided:
+            content, known = markdown_file.digest, self.entries.get(url_key(markdown_file.url))
             # Otherwise the page has moved, and the file under its old URL is stale.
             is_known_alias = known and known.same_as == earlier.get(content)
             if content in earlier and (self._resumes or is_known_alias):
                 self._owners.setdefault(content, earlier[content])
-            self._place(document)
+            self._place(markdown_file)
         self._undecided.clear()
         for alias, target in redirects.items():
             if url_key(target) in self.entries:
@@ -153,36 +154,37 @@ class Mirror:
             self._spool.close()
 
     def pages(self) -> list[Entry]:
-        return [entry for entry in self.entries.values() if entry.is_page]
+        return self._manifest.pages()
 
     def _record_redirect(self, alias: str, target: str) -> None:
         leads_back = target in self.entries and self.entries[target].same_as == alias
         if alias != target and alias not in self._seen and not leads_back:
             self._manifest.record(replace(self.entries.get(alias) or Entry(alias), same_as=target))
 
-    def _place(self, document: Document) -> None:
-        key = url_key(document.url)
-        known, owner = self.entries.get(key), self._owners.get(document.digest)
+    def _place(self, markdown_file: MarkdownFile) -> None:
+        key = url_key(markdown_file.url)
+        known, owner = self.entries.get(key), self._owners.get(markdown_file.digest)
         if owner and not (known and known.file):
             self._manifest.record(Entry(key, same_as=owner))
         else:
-            self.put(document)
+            self.put(markdown_file)
 
-    def put(self, document: Document) -> None:
+    def put(self, markdown_file: MarkdownFile) -> None:
         """Gives the page a file of its own."""
-        key, content = url_key(document.url), document.digest
+        key, content = url_key(markdown_file.url), markdown_file.digest
         known = self.entries.get(key) or Entry(key)
         entry = replace(
             known,
             content=content,
-            title=str(document.title or ""),
-            description=str(document.description or ""),
-            site_name=document.site_name or "",
-            anchors=document.anchors,
+            title=str(markdown_file.title or ""),
+            description=str(markdown_file.description or ""),
+            site_name=markdown_file.site_name or "",
+            anchors=markdown_file.anchors,
+            pages=markdown_file.pages,
             same_as="",
             kind="",
         )
-        text = document.text()
+        text = markdown_file.text_for_mirror()
         if self._local_links:
             self._originals[key] = self._spool.put(text)
         names = (name for name in file_names(key) if folded(name) not in self._taken)

@@ -9,6 +9,7 @@ from ...base.errors import OptionError
 from ...base.files import write_atomically
 from ...base.identity import digest
 
+HISTORY_FOLDER = ".boilerstrip"  # where the command keeps a mirror's history and search index
 _NAME = ".boilerstrip.jsonl"
 _VERSION = 2
 
@@ -26,6 +27,7 @@ class Entry:
     same_as: str = ""
     site_name: str = ""
     anchors: str = ""  # see `anchor_table`
+    pages: str = ""  # for each page of a PDF, how many blocks come before it
     next_digest: str = ""  # of the file that is being written
     kind: str = ""  # "removed" for a page that has left its site, "other" for what is no page
 
@@ -42,7 +44,6 @@ class Manifest:
     """Lines are appended as files are written, so a killed crawl still knows its files."""
 
     def __init__(self, folder: Path) -> None:
-        folder.mkdir(parents=True, exist_ok=True)
         self.folder = folder.resolve()
         self._path = folder / _NAME
         self.entries: dict[str, Entry] = {}
@@ -85,13 +86,18 @@ class Manifest:
         self.record(replace(entry, digest=wanted, next_digest=""))
         return True
 
+    def pages(self) -> list[Entry]:
+        return [entry for entry in self.entries.values() if entry.is_page]
+
     def read(self, entry: Entry) -> bytes | None:
         """None if the file is missing, or has been edited."""
+        data = self.read_as_it_is(entry)
+        is_ours = data is not None and digest(data) in (entry.digest, entry.next_digest)
+        return data if is_ours else None
+
+    def read_as_it_is(self, entry: Entry) -> bytes | None:
         path = self.path_of(entry)
-        if not (self._is_usable(path) and path.exists()):
-            return None
-        data = path.read_bytes()
-        return data if digest(data) in (entry.digest, entry.next_digest) else None
+        return path.read_bytes() if self._is_usable(path) and path.exists() else None
 
     def delete(self, entry: Entry) -> bool:
         """With the folders that it leaves empty."""
@@ -126,6 +132,14 @@ class Manifest:
             with suppress(TypeError):
                 entry = Entry(**fields)
                 self.entries[entry.url] = entry
+
+
+def read_manifest(folder: Path) -> Manifest:
+    """For a reader of a mirror, which must exist."""
+    if not (folder / _NAME).is_file():
+        message = f"{folder} is not a mirror: it has no {_NAME}, which a crawl into a folder writes"
+        raise OptionError(message)
+    return Manifest(folder)
 
 
 def _line(entry: Entry) -> str:

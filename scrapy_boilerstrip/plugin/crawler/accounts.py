@@ -68,12 +68,14 @@ class Accounts:
         if mirror and self.ledger.having(Outcome.DUPLICATE):
             self.ledger.follow(mirror.entries)
 
-    def _on_converted(self, response: Response, page: ConvertedPage | None) -> None:
+    def _on_converted(
+        self, response: Response, page: ConvertedPage | None, failure: str | None
+    ) -> None:
         if page is not None and page.provenance is not Provenance.LAST_GOOD:
             self.has_sound_page = True
             return
         error = extension_of(self._crawler).history.false_answer(response.url)
-        cause = "it could not be converted" if page is None else page.result.warnings[-1]
+        cause = page.result.warnings[-1] if page else failure or "it could not be converted"
         self.ledger.note(response.url, Outcome.FAILED, error or cause)
 
     def _on_dropped_item(self, exception: BaseException) -> None:

@@ -1,20 +1,11 @@
 """Says which URLs lie under a start URL."""
 
-import re
 from dataclasses import dataclass
 from typing import Self
 from urllib.parse import unquote, urljoin, urlsplit
 
 from ...base.addresses import address_of
 from ...base.identity import site_of
-
-# Endings that no page has, unless a wiki or a repository names the page after such a file.
-_FILE = re.compile(
-    r"\.(?:7z|avi|avif|bmp|bz2|deb|dmg|docx?|epub|exe|flac|gif|gz|ico|iso|jpe?g|mkv|mov|mp[34]|msi|"
-    r"ogg|pdf|png|pptx?|rar|rpm|svg|tar|tgz|tiff?|wav|web[mp]|whl|woff2?|xlsx?|xz|zip)$",
-    re.IGNORECASE,
-)
-_PAGE_ABOUT_A_FILE = re.compile(r":|/(?:wiki|blob|tags?|topics?)/")
 
 
 @dataclass(frozen=True)
@@ -52,11 +43,6 @@ def top_of_scope(asked: str, reached: str) -> str:
     ends_in_a_name = bool(segments) and unquote(path).endswith(segments[-1])
     own = f"{path}/" if ends_in_a_name else _folder(path)
     return urljoin(reached, own) if end.startswith(own) else reached
-
-
-def is_plainly_a_file(url: str) -> bool:
-    path = _path(url)
-    return bool(_FILE.search(path)) and not (urlsplit(url).query or _PAGE_ABOUT_A_FILE.search(path))
 
 
 def _folder(path: str) -> str:

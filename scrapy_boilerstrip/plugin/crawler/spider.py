@@ -1,6 +1,7 @@
 """A spider that takes each page under its start URLs, or in their sitemaps."""
 
 from collections.abc import AsyncIterator, Iterable, Iterator
+from contextlib import suppress
 from inspect import isasyncgen, isawaitable
 from typing import Any, Self
 from urllib.parse import urljoin
@@ -9,7 +10,7 @@ from protego import Protego
 from scrapy import Request, Spider, signals
 from scrapy.crawler import Crawler
 from scrapy.exceptions import CloseSpider, StopDownload
-from scrapy.http import Headers, HtmlResponse, Response
+from scrapy.http import Headers, HtmlResponse, Response, TextResponse
 from scrapy.settings import BaseSettings
 from scrapy.utils.misc import arg_to_iter
 from twisted.python.failure import Failure
@@ -17,29 +18,41 @@ from twisted.python.failure import Failure
 from ...base.errors import OptionError
 from ...base.files import write_atomically
 from ...base.identity import is_elsewhere, is_route, site_of, url_key
+from ...engine.documents.kinds import TEXT_KINDS, kind_by_label
 from ...history.decision import GONE_STATUSES, MET_A_WALL
 from ...history.walls import describe_sign_in, is_sign_in_page
+from ...inputs.download import ACCEPT_HTML
 from ...inputs.login import Login, web_url, without_login
+from ...inputs.logouts import logs_out
 from ..extension import BoilerstripExtension, extension_of
 from ..nightly.requests import EXPECTS_PAGE
 from ..options import CrawlOptions, Powers, SpiderOptions
 from ..powers.noindex import says_noindex
 from ..settings import read_options
-from ..support.responses import comes_back, is_page, redirected_from
+from ..support.responses import (
+    DocumentResponse,
+    comes_back,
+    content_type_of,
+    is_html,
+    is_page,
+    like_the_spiders,
+    redirected_from,
+)
+from ..support.sitemaps import Listed, is_llms_txt, sitemap_in
 from .accounts import Accounts
 from .defaults import certificate_settings, set_defaults
 from .ledger import Outcome
-from .links import as_page_url, links_and_logouts, links_in_headers
-from .logouts import logs_out
-from .scope import Scope, is_plainly_a_file, top_of_scope
-from .sitemaps import Listed, sitemap_in
+from .links import as_html, as_page_url, links_and_logouts, links_in_headers
+from .scope import Scope, top_of_scope
 from .traps.guard import TrapGuard, requests_of_a_paused_guard
 
 # Keys of a request's meta.
 IS_LINK = "boilerstrip_link"  # a page led to it, and not a sitemap
 SITEMAP_SITE = "boilerstrip_sitemap_site"  # the one that robots.txt named for it
+_REFUSAL = "boilerstrip_refusal"  # why the download of a document was stopped
 _NO_PAGE = {"boilerstrip": False}  # a sitemap may be served as HTML
 _NO_START = "it is neither an HTML page nor a sitemap"
+_A_DOCUMENT = "; --documents takes documents"
 
 
 class SiteSpider(Spider):
@@ -106,6 +119,8 @@ class SiteSpider(Spider):
 
     def _open(self) -> None:
         self._extension.login = self._login
+        if any(map(is_llms_txt, self.start_urls)):  # most list the Markdown of their pages
+            self._extension.documents.kinds |= TEXT_KINDS
         if self._options.trap_guard:
             self.guard = TrapGuard(self.crawler, self._ledger)
 
@@ -169,7 +184,8 @@ class SiteSpider(Spider):
             for request in self._follow_sitemap(response, listed, top, follows=False):
                 yield request
         elif not is_page(response, None):
-            self._ledger.note(url, Outcome.NOT_HTML, _NO_START)
+            hint = _A_DOCUMENT if kind_by_label(response.url, content_type_of(response)) else ""
+            self._ledger.note(url, Outcome.NOT_HTML, _NO_START + hint)
             history.note_fault(response, _NO_START)
         else:
             if self._options.sitemaps:
@@ -198,7 +214,10 @@ class SiteSpider(Spider):
         """`start` travels with each request, so that a resumed crawl still knows its scope."""
         self.accounts.note_redirects(response.request, response.url)
         if not is_page(response, None):
-            self._ledger.note(response.url, Outcome.NOT_HTML)
+            refusal = response.meta.get(_REFUSAL, "")
+            self._ledger.note(
+                response.url, Outcome.FAILED if refusal else Outcome.NOT_HTML, refusal
+            )
             return
         if self._is_sign_in(response, is_start=False):
             return
@@ -206,7 +225,10 @@ class SiteSpider(Spider):
         is_taken = self._takes(response, scopes.values())
         # The links come first, since the guard decides on them once the item is converted.
         if follows and not self._extension.has_all_pages:
-            for request in self._requests(self._links_of(response), scopes, follows, is_link=True):
+            links = [
+                url for page in await self._with_links(response) for url in self._links_of(page)
+            ]
+            for request in self._requests(links, scopes, follows, is_link=True):
                 yield request
             if self.guard is not None:
                 self.guard.end_page(response, is_start="start_url" in response.meta)
@@ -229,7 +251,7 @@ class SiteSpider(Spider):
             return False
         return url_key(url) in self.state.get("logouts", ()) or logs_out(url)
 
-    def _takes(self, response: HtmlResponse, scopes: Iterable[Scope]) -> bool:
+    def _takes(self, response: TextResponse, scopes: Iterable[Scope]) -> bool:
         url, extension = response.url, self._extension
         is_first_time = self._ledger.outcome(url) in (None, Outcome.NOT_FETCHED)
         if not (any(scope.holds(url) for scope in scopes) and self.should_follow(url)):
@@ -249,7 +271,7 @@ class SiteSpider(Spider):
         is_unasked = is_elsewhere(asked, response.url) or (is_start and self._login.has_secret)
         if not is_unasked or self._extension.config.crawl.force_removal:
             return False
-        if not (is_page(response, None) and is_sign_in_page(response.text, response.url)):
+        if not (is_html(response) and is_sign_in_page(response.text, response.url)):
             return False
         self.accounts.note_redirects(response.request, response.url)
         self.accounts.walls[url_key(response.url)] = MET_A_WALL + describe_sign_in(response.url)
@@ -270,6 +292,25 @@ class SiteSpider(Spider):
         return self.should_follow(url) and any(Scope.of(*start).holds(url) for start in starts)
 
     # Its requests.
+
+    async def _with_links(self, response: TextResponse) -> list[HtmlResponse]:
+        """A site's own Markdown lacks its menus, which may be the only way to some pages."""
+        if not isinstance(response, DocumentResponse):
+            assert isinstance(response, HtmlResponse)
+            return [response]
+        is_asked_for = self._extension.config.powers.prefer_markdown and response.text
+        if not is_asked_for or kind_by_label(response.url) or response.request is None:
+            return [as_html(response)]
+        request = like_the_spiders(response.request)
+        request.headers["Accept"] = ACCEPT_HTML
+        request.meta["dont_redirect"] = True
+        with suppress(Exception):
+            assert self.crawler.engine is not None
+            page = await self.crawler.engine.download_async(request)
+            if page.status == 200:
+                return [page, as_html(response)] if is_html(page) else [as_html(response)]
+        self._extension.history.note_fault(response, "its HTML, with its menus, could not be read")
+        return [as_html(response)]
 
     def _links_of(self, response: HtmlResponse) -> list[str]:
         """Those on its own site. A URL comes before its variants with a query."""
@@ -294,9 +335,11 @@ class SiteSpider(Spider):
             self.accounts.remark = self.accounts.remark or remark
         if listed.is_feed:  # it drops its older entries, though their pages stay
             history.note_fault(response, "")
-        if listed.are_sitemaps:
-            yield from self._request_sitemaps(response, urls, start, follows)
-        else:
+        sitemaps = urls if listed.are_sitemaps else list(filter(is_llms_txt, urls))
+        if listed.are_sitemaps or sitemaps:
+            yield from self._request_sitemaps(response, sitemaps, start, follows)
+        if not listed.are_sitemaps:
+            urls = [url for url in urls if not is_llms_txt(url)]
             history.note_links(response, urls)
             if self.guard is not None:
                 for url in urls:
@@ -320,11 +363,11 @@ class SiteSpider(Spider):
             start = next((start for start, scope in scopes.items() if scope.holds(url)), None)
             if start is None or not self.should_follow(url):
                 continue
-            if is_plainly_a_file(url):
+            if not self._extension.documents.is_worth_fetching(url):
                 self._ledger.note(url, Outcome.NOT_HTML)
             else:
                 self._ledger.note(url, Outcome.NOT_FETCHED)
-                meta = {EXPECTS_PAGE: True, IS_LINK: is_link}
+                meta = {EXPECTS_PAGE: not kind_by_label(url), IS_LINK: is_link}
                 yield self._request(url, self.parse_page, meta, start=start, follows=follows)
 
     def _request(self, url: str, parse: Any, meta: dict[str, Any], **arguments: Any) -> Request:
@@ -346,10 +389,15 @@ class SiteSpider(Spider):
         """Scrapy's filter would drop it. Its limit on redirects still ends a loop."""
         request.dont_filter |= comes_back(request.url, redirected_from(request))
 
-    def _skip_other_types(self, headers: Headers, request: Request) -> None:
-        kind = (headers.get("Content-Type") or b"html").lower()
-        is_other_type = b"html" not in kind and b"Location" not in headers
-        if is_other_type and request.callback == self.parse_page:
+    def _skip_other_types(self, headers: Headers, body_length: object, request: Request) -> None:
+        kind = (headers.get("Content-Type") or b"html").decode("latin-1")
+        if "html" in kind.lower() or b"Location" in headers or request.callback != self.parse_page:
+            return
+        if not self._extension.documents.is_worth_reading(request.url, kind):
+            raise StopDownload(fail=False)
+        limit = self._extension.config.convert.max_bytes
+        if isinstance(body_length, int) and body_length > limit:
+            request.meta[_REFUSAL] = f"it is larger than max_bytes ({limit})"
             raise StopDownload(fail=False)
 
 

@@ -47,9 +47,12 @@ class History:
         if self._not_found is not None:
             self._not_found.note_start(request.url)
 
-    def answered(self, request: Request, response: Response) -> Request | Response:
+    def restored(self, request: Request, response: Response) -> Request | Response:
         """Gives the stored response for a 304."""
         return response
+
+    def answered(self, request: Request, response: Response) -> None:
+        pass
 
     def failed(self, request: Request, error: BaseException) -> None:
         pass

@@ -16,7 +16,7 @@ from ...history.decision import FALSE_ANSWERS, GONE_STATUSES, SAYS_NOT_FOUND
 from ...history.night import Answer, Ending, key_for
 from ...history.night_run import NightRun
 from ...history.publisher import Outputs
-from ...history.readings import HTML, Reading, is_named_as_sitemap
+from ...history.readings import Reading, is_named_as_sitemap
 from ...sites.site import Site
 from ..cache import SiteCache
 from ..support.close_limits import seconds_to_wait
@@ -86,12 +86,14 @@ class KeptHistory(History):
         super().note_start(request)
         self._decision.night.starts |= {key_of(request), url_key(request.url)}
 
-    def answered(self, request: Request, response: Response) -> Request | Response:
-        outcome = self._revalidation.answered(request, response)
-        key = self._key_to_judge(request)
-        if key is None or isinstance(outcome, Request):
-            return outcome
-        response, status = outcome, outcome.status
+    def restored(self, request: Request, response: Response) -> Request | Response:
+        return self._revalidation.restored(request, response)
+
+    def answered(self, request: Request, response: Response) -> None:
+        self._revalidation.keep(request, response)
+        key, status = self._key_to_judge(request), response.status
+        if key is None:
+            return
         if request.method == "GET" and url_key(response.url) != key:  # a browser has followed it
             source, key = key, url_key(response.url)
             self._add_redirect(source, key)
@@ -106,7 +108,6 @@ class KeptHistory(History):
             self.night_run.note(key, Answer(reading=reading))
         else:
             self._probes.imitate(request)  # the page itself is read once its callback has run
-        return response
 
     def failed(self, request: Request, error: BaseException) -> None:
         if key := self._key_to_judge(request):
@@ -255,7 +256,7 @@ class KeptHistory(History):
     async def _read(self, response: Response) -> Reading | None:
         """For a page that is not converted for an item."""
         reading = reading_of(response, self._memory.reading(url_key(response.url)))
-        if reading.content or reading.kind != HTML or not isinstance(response, TextResponse):
+        if reading.content or not reading.is_page or not isinstance(response, TextResponse):
             return reading
         try:
             with self._converting():

@@ -12,7 +12,9 @@ from ...history.night import key_for
 from ...history.readings import Reading
 from ...history.walls import is_sign_in_page
 from ..support.responses import (
+    DocumentResponse,
     is_gzip_file,
+    is_html,
     is_opted_out,
     is_page,
     is_spiders,
@@ -47,10 +49,15 @@ def is_probe(request: Request) -> bool:
 def reading_of(response: Response, last: Reading | None) -> Reading:
     """Without its text, unless the body is that of the last reading."""
     body = digest(response.body)
-    is_html = is_page(response, None)
-    if last and last.body == body and is_html == (last.kind == readings.HTML):
+    if isinstance(response, DocumentResponse):
+        kind = str(response.document.kind)
+    else:
+        kind = readings.HTML if is_html(response) else media_type_of(response)
+    is_same_kind = last and (last.kind == kind or not (last.is_page or is_page(response, None)))
+    if last and last.body == body and is_same_kind:
         return replace(last, is_of_target=False)
-    kind = readings.HTML if is_html else media_type_of(response)
+    if isinstance(response, DocumentResponse):
+        return Reading(kind=kind, body=body)
     reading = readings.read(_text_of(response), kind, body)
     if "dataloss" in response.flags:
         reading = replace(reading, closing="")

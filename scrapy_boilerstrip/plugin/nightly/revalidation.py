@@ -48,18 +48,21 @@ class Revalidation:
             crawler.signals.connect(self._add_validators, signals.request_reached_downloader)
             crawler.signals.connect(self._take_validators_back, signals.request_left_downloader)
 
-    def answered(self, request: Request, response: Response) -> Request | Response:
+    def restored(self, request: Request, response: Response) -> Request | Response:
         """The whole response for a 304, or the request again if the stored one is of no use."""
-        sent = self._sent.pop(request, None)
-        if sent is None:
+        sent = self._sent.get(request)
+        if not (sent and sent.stored and response.status == 304) or IMAGE in request.meta:
             return response
-        if IMAGE in request.meta:
+        del self._sent[request]
+        return self._from_store(request, response, sent) or request.replace(dont_filter=True)
+
+    def keep(self, request: Request, response: Response) -> None:
+        """Keeps what the next night needs to ask whether it has changed."""
+        sent = self._sent.pop(request, None)
+        if sent and IMAGE in request.meta:
             self._keep_validators_of_image(request, response, sent)
-        elif response.status == 304 and sent.stored:
-            return self._restored(request, response, sent) or request.replace(dont_filter=True)
-        elif response.status == 200 and not is_probe(request):
+        elif sent and response.status == 200 and not is_probe(request):
             self._stage_copy(request, response, sent)
-        return response
 
     def _add_validators(self, request: Request) -> None:
         is_rendered = request.meta.get("playwright")  # its scripts fetch more than the page
@@ -85,7 +88,7 @@ class Revalidation:
             for name in _VALIDATORS.values():
                 request.headers.pop(name, None)
 
-    def _restored(self, request: Request, response: Response, sent: _Sent) -> Response | None:
+    def _from_store(self, request: Request, response: Response, sent: _Sent) -> Response | None:
         assert sent.stored is not None
         key, headers = url_key(request.url), _headers_of(sent.stored)
         headers.update(_without(response.headers, _OF_TRANSFER))

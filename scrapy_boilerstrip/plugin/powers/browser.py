@@ -4,19 +4,18 @@ import os
 import shutil
 import ssl
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
 from pathlib import Path
 
 from playwright.sync_api import sync_playwright
 from scrapy import Request
 from scrapy.crawler import Crawler
-from scrapy.http import HtmlResponse, Response
+from scrapy.http import Response
 from scrapy.settings import BaseSettings
 from scrapy_playwright.page import PageMethod
 
-from ...base.errors import BoilerstripError, OptionError
+from ...base.errors import OptionError
 from ...base.identity import site_of
-from ...engine.conversion import SHELL_WARNING, convert
+from ...engine.conversion import is_shell_page
 from ...history.readings import sitemap_root
 from ..extension import Component
 from ..nightly.requests import EXPECTS_PAGE, is_for_page
@@ -88,8 +87,9 @@ class BrowserMiddleware(Component):
         if "playwright" in request.meta or not is_for_page(request):
             return response
         if response.status == 200 and is_page(response, request):
-            is_sitemap = sitemap_root(response.text) is not None
-            needs_browser = not is_sitemap and (self._renders_site(request) or _is_shell(response))
+            needs_browser = sitemap_root(response.text) is None and (
+                self._renders_site(request) or is_shell_page(response)
+            )
         else:  # the history revalidates no shell
             needs_browser = response.status == 304 and self._renders_site(request)
         if not needs_browser:
@@ -147,9 +147,3 @@ class RenderingMiddleware(Component):
 
 def _steering_keys(request: Request) -> list[str]:
     return [key for key in request.meta if key.startswith(_STEERING)]
-
-
-def _is_shell(page: HtmlResponse) -> bool:
-    with suppress(BoilerstripError):
-        return SHELL_WARNING in convert(page).warnings
-    return False

@@ -7,6 +7,7 @@ from ...base.errors import OptionError
 from ..options import Powers
 from ..support.folders import folder_feeds
 from .images import ImageHostsMiddleware, MirroredImagesPipeline, StoredImagesPipeline
+from .markdown import PreferMarkdownMiddleware
 from .noindex import NoindexMiddleware
 from .politeness import POLITE_SETTINGS, PolitenessMiddleware
 from .twins import TwinsPipeline
@@ -25,6 +26,8 @@ def enable_powers(settings: BaseSettings, powers: Powers) -> None:
     if powers.download_images:
         enable("DOWNLOADER_MIDDLEWARES", ImageHostsMiddleware, 55)
         enable("ITEM_PIPELINES", _pipeline_for_images(settings), 800)
+    if powers.prefer_markdown:
+        enable("DOWNLOADER_MIDDLEWARES", PreferMarkdownMiddleware, 390)
     if powers.skip_noindex:
         enable("SPIDER_MIDDLEWARES", NoindexMiddleware, 20)
     if powers.merge_twins:

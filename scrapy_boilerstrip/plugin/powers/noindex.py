@@ -5,11 +5,11 @@ from collections.abc import AsyncIterator
 from typing import Any
 
 from itemadapter import is_item
-from scrapy.http import HtmlResponse, Response
+from scrapy.http import Response, TextResponse
 
 from ..extension import Component
 from ..items import named_response
-from ..support.responses import is_page
+from ..support.responses import is_html, is_page
 
 _NOINDEX = re.compile(r"(?:^|[\s,])(?:noindex|none)(?:[\s,]|$)")
 _OUR_NAMES = ("robots", "boilerstrip")
@@ -38,9 +38,9 @@ def _is_skipped(response: Response) -> bool:
     return is_page(response, response.request) and says_noindex(response)
 
 
-def says_noindex(response: HtmlResponse) -> bool:
+def says_noindex(response: TextResponse) -> bool:
     """Rules that name another crawler, as `googlebot: noindex` does, are not for us."""
-    metas = (meta.attrib for meta in response.css("meta[name][content]"))
+    metas = [m.attrib for m in response.css("meta[name][content]")] if is_html(response) else []
     rules = [meta["content"] for meta in metas if meta["name"].strip().lower() in _OUR_NAMES]
     for value in response.headers.getlist("X-Robots-Tag"):
         text = value.decode("latin-1").lower()

@@ -14,7 +14,7 @@ from ...base.files import Spool
 from ...engine.result import ConvertResult
 from ...sites.twins import Twins, better_address
 from ..extension import Component
-from ..feeds import document_of
+from ..feeds import markdown_file_of
 from ..nightly.history import Provenance
 from ..support.close_limits import seconds_to_wait
 from ..support.scrapy_compat import is_downloading, items_in_pipelines, wait_while
@@ -52,7 +52,7 @@ class TwinsPipeline(Component):
         if original is None:
             return item
         self._extension.counts.add("items_dropped/twin")
-        self._extension.folders.add_twin(document_of(item, self._extension), page, original)
+        self._extension.folders.add_twin(markdown_file_of(item, self._extension), page, original)
         raise TwinDropped(page.result.url or "", original)
 
     @cached_property

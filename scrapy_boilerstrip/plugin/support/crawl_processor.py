@@ -1,7 +1,8 @@
 """The Processor of a crawl: options that differ by site and request, workers and reports."""
 
 import logging
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import fields, replace
 from functools import partial
 
@@ -20,6 +21,7 @@ from ...service.statistics import StatsCollector
 from ...service.workers import runner_for
 from ...sites.site import Record, Site
 from ..settings import Config
+from .responses import DocumentResponse
 from .scrapy_compat import outcome_of
 
 logger = logging.getLogger(__name__)
@@ -40,18 +42,28 @@ class CrawlProcessor(Processor):
         self.config = config
         self.counts = self._counts
         self.runner = runner_for(config.crawl.workers)
+        self._document_thread = ThreadPoolExecutor(1, thread_name_prefix="boilerstrip-documents")
         self._reports_left = _MOST_REPORTS
 
     async def convert(self, response: TextResponse, site: Site) -> Conversion:
         self.counts.add("cache/misses" if site.removals is None else "cache/hits")
         options = self.options_for(response, site)
-        job = partial(self._convert, response, None, options, self.runner)
-        return await outcome_of(self.runner.submit(job))
+        return await self._run(self._convert, response, options)
 
     async def trial(self, response: TextResponse, options: ConvertOptions) -> Conversion:
         """A conversion that is not counted, unless `count` is called with it."""
-        job = partial(self._convert_uncounted, response, None, options, self.runner)
-        return await outcome_of(self.runner.submit(job))
+        return await self._run(self._convert_uncounted, response, options)
+
+    async def _run(
+        self, convert: Callable[..., Conversion], response: TextResponse, options: ConvertOptions
+    ) -> Conversion:
+        if not isinstance(response, DocumentResponse):
+            job = partial(convert, response, None, options, self.runner)
+            return await outcome_of(self.runner.submit(job))
+        job = partial(convert, response.document, response.url, options, self.runner)
+        # A document may take many seconds, in which the downloads must go on.
+        threads = self.runner if self.runner.workers else self._document_thread
+        return await outcome_of(threads.submit(job))
 
     count = Processor._count
 
@@ -89,5 +101,6 @@ class CrawlProcessor(Processor):
         self._write(notice, "info", None, site=site, pages=record.pages, selectors=selectors)
 
     def close(self) -> None:
+        self._document_thread.shutdown(cancel_futures=True)
         self.runner.close()
         super().close()

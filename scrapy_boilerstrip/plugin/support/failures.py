@@ -4,7 +4,7 @@ import re
 
 from scrapy.exceptions import IgnoreRequest
 
-from ...inputs.login import UNTRUSTED
+from ...inputs.login import NO_TLS, UNTRUSTED
 
 # In the words of OpenSSL, of service_identity, and of the browser's Node.js.
 _CERTIFICATE_ERROR = re.compile(
@@ -21,5 +21,5 @@ def describe(error: object) -> str:
     if _CERTIFICATE_ERROR.search(repr(error)):
         return UNTRUSTED
     if "SSL" in str(error) and not isinstance(error, HostClosed):
-        return "no TLS connection could be made; is it an http:// site?"
+        return NO_TLS
     return str(error) or type(error).__name__

@@ -9,7 +9,7 @@ from scrapy import Request, Spider, signals
 from scrapy.crawler import Crawler
 from scrapy.settings import BaseSettings
 
-from ...output.documents import Document
+from ...output.markdown_files import MarkdownFile
 from ...output.mirror.folder import FolderOptions, Mirror
 from ...output.writers import WriteErrors
 from ..nightly.history import History, Provenance
@@ -43,26 +43,31 @@ class Folders:
                 self._followed = mirror
         return self.mirrors[folder]
 
-    def add(self, mirror: Mirror, document: Document, page: ConvertedPage | None) -> None:
+    def add(self, mirror: Mirror, markdown_file: MarkdownFile, page: ConvertedPage | None) -> None:
         night_run = self._history.night_run
         if night_run is None or mirror is not self._followed:
-            mirror.add(document)
+            mirror.add(markdown_file)
         elif page is None or page.provenance is Provenance.OTHER:
-            night_run.offer_other(document, page.result if page else None)
+            night_run.offer_other(markdown_file, page.result if page else None)
         elif page.provenance is Provenance.LAST_GOOD:
-            night_run.restore(document)
+            night_run.restore(markdown_file)
         else:
             result = page.result
-            is_altered = (result.title, result.content) != (document.title, document.markdown)
-            night_run.offer(document.url, document.digest, document, stores_it=is_altered)
+            is_altered = (result.title, result.content) != (
+                markdown_file.title,
+                markdown_file.markdown,
+            )
+            night_run.offer(
+                markdown_file.url, markdown_file.digest, markdown_file, stores_it=is_altered
+            )
 
-    def add_twin(self, document: Document, page: ConvertedPage, original: str) -> None:
+    def add_twin(self, markdown_file: MarkdownFile, page: ConvertedPage, original: str) -> None:
         """Its item goes to no feed, but links to it must lead to its original's file."""
-        self._redirects.update(dict.fromkeys((document.url, *document.aliases), original))
+        self._redirects.update(dict.fromkeys((markdown_file.url, *markdown_file.aliases), original))
         if night_run := self._history.night_run:
-            night_run.note_twin(document.url, original)
+            night_run.note_twin(markdown_file.url, original)
         if self._followed is not None:  # there it may be the one that has the file
-            self.add(self._followed, document, page)
+            self.add(self._followed, markdown_file, page)
 
     def close(self, errors: WriteErrors) -> None:
         is_false = self._history.false_answer

@@ -8,11 +8,12 @@ from io import BytesIO
 from typing import TypeGuard
 
 from scrapy import Request
-from scrapy.http import HtmlResponse, Response
+from scrapy.http import HtmlResponse, Response, TextResponse
 from scrapy.http.request import NO_CALLBACK
 
 from ...base.identity import url_key
 from ...base.options import MIB
+from ...engine.documents.kinds import Document, Kind, document_in
 
 _LARGEST_SITEMAP = 50 * MIB  # the protocol's own limit
 _START_OF_GZIP = b"\x1f\x8b\x08"
@@ -21,10 +22,43 @@ _META_OF_A_SESSION = ("playwright", "playwright_context", "proxy", "cookiejar")
 _HEADERS_OF_ONE_REQUEST = ("Referer", "Cookie", "Proxy-Authorization")
 
 
-def is_page(response: Response, request: Request | None) -> TypeGuard[HtmlResponse]:
-    """Some download handlers make an HtmlResponse of anything, so the header counts too."""
+class DocumentResponse(TextResponse):
+    """A document that the crawl takes. Its `text` is empty, so selectors find nothing in it."""
+
+    kind_if_unknown = Kind.PDF
+
+    @property
+    def document(self) -> Document:
+        """A response that has waited in a JOBDIR has lost its headers."""
+        content_type = content_type_of(self)
+        found = document_in(self.body, self.url, content_type)
+        return found or Document(self.body, self.kind_if_unknown, "", content_type)
+
+    @property
+    def encoding(self) -> str:
+        return "utf-8"
+
+    @property
+    def text(self) -> str:
+        return ""
+
+
+class TextDocumentResponse(DocumentResponse):
+    """Markdown or plain text, whose `text` is as Scrapy gives it."""
+
+    kind_if_unknown = Kind.MARKDOWN
+    encoding = TextResponse.encoding
+    text = TextResponse.text
+
+
+def is_page(response: Response, request: Request | None) -> TypeGuard[TextResponse]:
     if request is not None and is_opted_out(request):
         return False
+    return isinstance(response, DocumentResponse) or is_html(response)
+
+
+def is_html(response: Response) -> TypeGuard[HtmlResponse]:
+    """Some download handlers make an HtmlResponse of anything, so the header counts too."""
     media_type = media_type_of(response)
     says_nothing = "/" not in media_type or media_type.endswith(("octet-stream", "unknown"))
     return isinstance(response, HtmlResponse) and ("html" in media_type or says_nothing)
@@ -77,6 +111,9 @@ def unpacked_body(response: Response) -> bytes:
     return bytes(body) if len(body) <= _LARGEST_SITEMAP else b""
 
 
+def content_type_of(response: Response) -> str:
+    return (response.headers.get("Content-Type") or b"").decode("latin-1")
+
+
 def media_type_of(response: Response) -> str:
-    header = (response.headers.get("Content-Type") or b"").decode("latin-1")
-    return header.partition(";")[0].strip().lower() or "unknown"
+    return content_type_of(response).partition(";")[0].strip().lower() or "unknown"

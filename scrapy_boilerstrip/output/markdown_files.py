@@ -1,22 +1,22 @@
-"""A page as a Markdown document under YAML front matter."""
+"""A page as a Markdown file: its Markdown under YAML front matter."""
 
 import json
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Self
 
 from ..base.identity import content_digest
-from ..engine.result import ConvertResult
+from ..engine.result import ConvertResult, basis_of
 from .fields import OPTIONAL_FIELDS, description_of
-from .links import anchor_table
+from .links import anchor_table, with_absolute_links
 
 # What YAML cannot hold bare, and what a Markdown reader without front matter would act on.
 _UNSAFE = re.compile(r"[<`\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]|(?<=\])\(")
 
 
 @dataclass(frozen=True)
-class Document:
+class MarkdownFile:
     url: str
     markdown: str
     title: str | None = None
@@ -27,6 +27,8 @@ class Document:
     aliases: tuple[str, ...] = ()  # URLs that redirect to it
     anchors: str = ""  # see `anchor_table`
     site_name: str | None = None
+    pages: str = ""  # for each page of a PDF, how many blocks come before it
+    is_verbatim: bool = False  # the Markdown is a document's own
 
     @classmethod
     def of(cls, result: ConvertResult, fields: Iterable[str]) -> Self:
@@ -41,6 +43,8 @@ class Document:
             {name: getattr(result, name) for name in OPTIONAL_FIELDS if name in fields},
             anchors=anchor_table(result),
             site_name=result.site_name,
+            pages=" ".join(map(str, basis_of(result).pages)),
+            is_verbatim=basis_of(result).is_verbatim,
         )
 
     @property
@@ -49,6 +53,12 @@ class Document:
 
     def text(self) -> str:
         return f"{self.front_matter()}\n{self.markdown}\n"
+
+    def text_for_mirror(self) -> str:
+        """A document's relative links would lead nowhere from its file."""
+        if not self.is_verbatim:
+            return self.text()
+        return replace(self, markdown=with_absolute_links(self.markdown, self.url)).text()
 
     def front_matter(self) -> str:
         optional = {name: getattr(self, name) for name in ("lang", "description", "canonical_url")}

@@ -1,4 +1,4 @@
-"""Reads a sitemap, in XML or plain text, or an RSS or Atom feed, of any `Content-Type`."""
+"""Reads a sitemap, in XML or plain text, an RSS or Atom feed, or an `llms.txt`."""
 
 import re
 from contextlib import suppress
@@ -10,9 +10,12 @@ from scrapy.http import Response
 from w3lib.encoding import html_to_unicode
 
 from ...base.identity import page_url
+from ...engine.documents.kinds import file_name_in
+from ...engine.markdown.reading import html_of
+from ...engine.page.urls import Resolver
 from ...history.readings import feed_root, sitemap_root
 from ...inputs.text import entries_in
-from ..support.responses import unpacked_body
+from .responses import is_html, unpacked_body
 
 _URL = re.compile(r"https?://[^<>]+", re.IGNORECASE)
 # Where an entry of a feed names its page, the best first.
@@ -31,6 +34,8 @@ class Listed(NamedTuple):
 
 def sitemap_in(response: Response) -> Listed | None:
     _, text = html_to_unicode(None, unpacked_body(response))
+    if is_llms_txt(response.url) and not is_html(response):
+        return Listed(_links_of_markdown(text, response.url), are_sitemaps=False)
     if feed_root(text):
         return Listed(_entries_of_feed(text, response.url), are_sitemaps=False, is_feed=True)
     if sitemap_root(text):
@@ -43,6 +48,16 @@ def sitemap_in(response: Response) -> Listed | None:
     urls = [line for line in lines if _URL.fullmatch(line)]
     is_mostly_urls = 2 * len(urls) > len(lines)
     return Listed(urls, are_sitemaps=False) if is_mostly_urls else None
+
+
+def is_llms_txt(url: str) -> bool:
+    return file_name_in(url).lower() == "llms.txt"
+
+
+def _links_of_markdown(text: str, url: str) -> list[str]:
+    links = Selector(text=html_of(text.replace("\r", "")), type="html").xpath("//a/@href").getall()
+    urls = filter(None, map(Resolver(url, None).resolve, links))
+    return [page_url(link) for link in urls if _URL.fullmatch(link)]
 
 
 def _xml_in(text: str, url: str) -> Selector:

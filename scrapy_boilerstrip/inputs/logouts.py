@@ -3,8 +3,6 @@
 import re
 from urllib.parse import unquote, urlsplit
 
-from scrapy.link import Link
-
 _WORDS = (
     r"(?:log|sign)[\W_]?(?:me[\W_]?)?(?:out|off)|(?:end|destroy)[\W_]?session"
     r"|abmelden|ausloggen|uitloggen|(?:se\W)?d[eé]connecter|d[eé]connexion|cerrar[\W_]?sesi[oó]n"
@@ -30,6 +28,6 @@ def logs_out(url: str) -> bool:
     return any(map(_PART_OF_URL.fullmatch, pieces)) or bool(_SESSION_ROUTE.search(parts.path))
 
 
-def is_labelled_logout(link: Link) -> bool:
+def is_labelled_logout(url: str, label: str) -> bool:
     """A link to a page's section is about logging out, and does not do it."""
-    return "#" not in link.url and bool(_LABEL.fullmatch(" ".join(link.text.split())))
+    return "#" not in url and bool(_LABEL.fullmatch(" ".join(label.split())))

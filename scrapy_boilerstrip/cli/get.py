@@ -1,0 +1,96 @@
+"""`boilerstrip get`: converts the page or the document at each URL."""
+
+import os
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from ..base.errors import BoilerstripError, PageError, UsageError
+from ..base.file_names import file_names
+from ..base.identity import site_of, url_key
+from ..base.options import ConvertOptions
+from ..engine.result import ConvertResult
+from ..inputs.download import Downloaded
+from ..inputs.login import web_url, without_login
+from ..retrieval.fetching import Fetcher
+from ..service.statistics import Counts
+from ..sites.policy import SitePolicy
+from ..sites.site import SiteOptions
+from ..sites.stream import SiteStream
+from .chosen import given, learn_options
+from .fetching import fetcher_for, history_in, stored_removals
+from .results import Results
+from .terminal import Complaints
+
+_Outcomes = dict[str | None, ConvertResult | BoilerstripError]
+
+
+def get(arguments: Sequence[str], output: str | None, chosen: dict[str, Any]) -> int:
+    urls = list(dict.fromkeys(map(_url_of, arguments)))
+    store, learns, workers = map(chosen.pop, ("store", "learn", "workers"))
+    results, fetcher = Results(output, chosen), fetcher_for(urls, chosen)
+    options = ConvertOptions(**given(chosen))
+    if options.removals and (store or learns):
+        raise UsageError("--removals goes with neither --learn nor --store")
+    urls = list(map(without_login, urls))
+    fetched = fetcher.fetch(urls)
+    pages = {each.url: each for each in fetched if isinstance(each, Downloaded)}
+    if learns:
+        pages = _samples(list(pages.values()), fetcher) | pages
+    outcomes = _converted(list(pages.values()), options, store, workers or 0)
+    results.are_several = len(urls) > 1
+    complaints = Complaints()
+    for url, each in zip(urls, fetched, strict=True):
+        outcome = _unless_empty(outcomes[each.url]) if isinstance(each, Downloaded) else each
+        if isinstance(outcome, BoilerstripError):
+            complaints.add(url, outcome)
+        else:
+            results.add(url, Path(next(file_names(url_key(url)))), outcome)
+    results.close()
+    return int(results.count < len(urls))
+
+
+def _url_of(argument: str) -> str:
+    if "://" not in argument and os.path.isfile(argument):  # noqa: PTH113 (it never raises)
+        raise UsageError(f"{argument} is a file, not a URL: use `boilerstrip convert`")
+    return web_url(argument)
+
+
+def _samples(pages: list[Downloaded], fetcher: Fetcher) -> dict[str, Downloaded]:
+    """For each site, what fills up the sample with its first page."""
+    firsts = {site_of(page.url): page for page in reversed(pages)}
+    count = SiteOptions.sample_size - 1
+    return {each.url: each for page in firsts.values() for each in fetcher.neighbours(page, count)}
+
+
+def _converted(
+    pages: list[Downloaded],
+    options: ConvertOptions,
+    store: str | None,
+    workers: int,
+) -> _Outcomes:
+    """A mirror's store is only read, since a change there would rewrite its files."""
+    outcomes: _Outcomes = {}
+    if store and history_in(store):
+        for page in pages:
+            with suppress(LookupError):
+                own = replace(options, removals=stored_removals(store, page.url))
+                outcomes |= _streamed([page], own, None, workers=0)
+        pages, store = [page for page in pages if page.url not in outcomes], None
+    return outcomes | _streamed(pages, options, store, workers)
+
+
+def _streamed(
+    pages: list[Downloaded], options: ConvertOptions, store: str | None, workers: int
+) -> _Outcomes:
+    policy = SitePolicy(SiteOptions(), learn_options(options), options.removals, Counts())
+    stream = SiteStream(policy, lambda _: options, workers, store)
+    return {url: outcome for url, outcome, _ in stream.convert(pages)}
+
+
+def _unless_empty(outcome: ConvertResult | BoilerstripError) -> ConvertResult | BoilerstripError:
+    if isinstance(outcome, BoilerstripError) or outcome.content:
+        return outcome
+    return PageError(outcome.warnings[-1] if outcome.warnings else "it has no content")

@@ -1,0 +1,82 @@
+"""Writes the results of `convert` and `get`: to standard output, to a file or into a folder."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+from ..base.file_names import folded
+from ..engine.result import ConvertResult
+from ..output.fields import Fields
+from ..output.formats import PAGE_FORMATS, SITE_FORMATS, format_named_by
+from ..output.markdown_files import MarkdownFile
+from ..output.page import OutputPage
+from .chosen import given, metadata_fields
+from .paths import check_apart, write_output
+from .terminal import about, complain
+
+_FORMATS = SITE_FORMATS | PAGE_FORMATS
+
+
+class Results:
+    def __init__(self, output: str | None, chosen: dict[str, Any]) -> None:
+        """It takes its own flags out of `chosen`."""
+        kind, has_chunks = chosen.pop("kind"), chosen.pop("chunks")
+        sizes = given({name: chosen.pop(name) for name in ("chunk_size", "chunk_overlap")})
+        self._fields = Fields(names=metadata_fields(chosen), **(sizes if has_chunks else {}))
+        self._output = None if output == "-" else output
+        suffix = Path(output or "").suffix.lower().replace(".jsonl", ".json")
+        self._named = format_named_by(suffix, PAGE_FORMATS)
+        self._kind = "chunks" if has_chunks else kind or self._named or "markdown"
+        self._taken: set[str] = set()
+        self._for_one_file: list[str] = []
+        self.are_several = False  # pages were asked for
+        self.count = 0
+
+    def add(self, name: str, relative: Path, result: ConvertResult) -> None:
+        """`name` is what messages call the page, and `relative` its place in a folder."""
+        for warning in result.warnings:
+            complain(about(name, warning), "warning")
+        self.count += 1
+        text = self._text_of(name, result)
+        if not text:  # an empty page has no chunks
+            return
+        if folder := self._folder():
+            path = str(folder / self._free_name(relative))
+            check_apart(path, [name])
+            write_output(path, text)
+        elif self._output:
+            self._for_one_file.append(text)
+        else:
+            write_output(None, text)
+
+    def close(self) -> None:
+        if self._for_one_file:
+            write_output(self._output, "".join(self._for_one_file))
+
+    def _text_of(self, name: str, result: ConvertResult) -> str:
+        is_joined = self.are_several and not self._folder()
+        if self._kind == "markdown" and (self._fields.names or is_joined):
+            more = {field: getattr(result, field) for field in self._fields.names}
+            url = result.url or name
+            text = MarkdownFile(
+                url, result.content, result.title, result.lang, metadata=more
+            ).text()
+        else:
+            text = _FORMATS[self._kind].text_of(OutputPage(result, self._fields))
+        return f"{text}\n" if is_joined and self._kind in ("markdown", "text") else text
+
+    def _folder(self) -> Path | None:
+        if not self._output:
+            return None
+        is_by_default = self.are_several and not self._named
+        is_meant = self._output.endswith(("/", os.sep)) or Path(self._output).is_dir()
+        return Path(self._output) if is_by_default or is_meant else None
+
+    def _free_name(self, relative: Path) -> Path:
+        suffix = _FORMATS[self._kind].suffix
+        name, number = relative.with_suffix(suffix), 1
+        while folded(str(name)) in self._taken:
+            number += 1
+            name = relative.with_name(f"{relative.stem}-{number}{suffix}")
+        self._taken.add(folded(str(name)))
+        return name

@@ -1,0 +1,1 @@
+"""Converts what is not HTML: PDF, office formats, Markdown and plain text."""

@@ -1,0 +1,1 @@
+"""Lays out the text that pdf-inspector finds in a PDF as HTML, without its running heads."""

@@ -1,0 +1,48 @@
+"""Says which documents a crawl takes, and turns their responses into pages."""
+
+from scrapy import Request
+from scrapy.http import Response
+
+from ...base.addresses import is_plainly_a_file
+from ...engine.documents.conversion import readable_kinds
+from ...engine.documents.kinds import TEXT_KINDS, Kind, document_in, kind_by_label, may_be_document
+from ..options import Powers
+from .responses import (
+    DocumentResponse,
+    TextDocumentResponse,
+    content_type_of,
+    is_opted_out,
+    is_successful,
+)
+from .sitemaps import sitemap_in
+
+
+class Documents:
+    def __init__(self, powers: Powers) -> None:
+        self.kinds = set(readable_kinds() if powers.documents else ())
+        if powers.prefer_markdown:
+            self.kinds.add(Kind.MARKDOWN)
+
+    def is_worth_fetching(self, url: str) -> bool:
+        return not is_plainly_a_file(url) or kind_by_label(url) in self.kinds
+
+    def is_worth_reading(self, url: str, content_type: str) -> bool:
+        """For an answer that is no HTML, when only its headers have come."""
+        if not (self.kinds and may_be_document(content_type)):
+            return False
+        kind = kind_by_label(url, content_type)
+        return kind in self.kinds or (kind is None and Kind.PDF in self.kinds)
+
+    def as_page(self, request: Request, response: Response) -> Response:
+        """Any response but a wanted document's stays as it is."""
+        is_whole = is_successful(response) and "download_stopped" not in response.flags
+        if not (self.kinds and is_whole) or is_opted_out(request):
+            return response
+        document = document_in(response.body, response.url, content_type_of(response))
+        if document is None or document.kind not in self.kinds or document.is_for_crawlers:
+            return response
+        if document.kind is Kind.TEXT and sitemap_in(response) is not None:
+            return response
+        kind = TextDocumentResponse if document.kind in TEXT_KINDS else DocumentResponse
+        values = {name: getattr(response, name) for name in Response.attributes}
+        return kind(**values)
