@@ -33,6 +33,8 @@ def read_office(data: bytes) -> Contents:
     except anydoc.ResourceLimitError as error:
         raise PageTooLargeError(f"the document unpacks to too large a size ({error})") from None
     except anydoc.ConvertError as error:
+        if "out of memory" in str(error):
+            raise MemoryError from error
         raise PageError(f"the document is damaged, or of an unknown format ({error})") from None
     return Contents(markdown=markdown, properties=_properties(data))
 
