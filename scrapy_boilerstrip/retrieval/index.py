@@ -26,7 +26,7 @@ CREATE INDEX IF NOT EXISTS chunks_by_key ON chunks (key);
 CREATE VIRTUAL TABLE IF NOT EXISTS words USING fts5(title, headings, text, tokenize='{TOKENIZER}');
 PRAGMA user_version = {_LAYOUT};
 """
-_WEIGHTS = (2.0, 4.0, 1.0)  # of a word in the title, in a heading and in the text
+_WEIGHTS = (5.0, 5.0, 1.0)  # of a word in the title, in a heading and in the text
 _SEARCH = """
 SELECT line, score FROM chunks JOIN (
     SELECT rowid, -bm25(words, ?, ?, ?) AS score FROM words WHERE words MATCH ?
