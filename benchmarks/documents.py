@@ -51,7 +51,8 @@ def f1(found: Counter, wanted: Counter) -> float:
 
 def headings(page: parsel.Selector) -> Counter[str]:
     texts = (text_of(each.root) for each in page.css("h1, h2, h3, h4, h5, h6"))
-    return Counter("".join(WORD.findall(text.lower())) for text in texts)
+    names = ("".join(WORD.findall(text.lower())) for text in texts)
+    return Counter(name for name in names if not name.isdigit())  # Texinfo's footnotes have those
 
 
 def code_lines(page: parsel.Selector) -> Counter[str]:

@@ -74,7 +74,7 @@ def redirect(location):
 
 
 def with_etag(body, headers=None, sent=None):
-    """As most servers do, it sends no other header with a 304. Each whole body goes into `sent`."""
+    """With a 304 it sends only the tag and the default type. Each whole body goes into `sent`."""
     tag = {"ETag": f'"{sha256(repr(body).encode()).hexdigest()}"'}
 
     def answer(asked):

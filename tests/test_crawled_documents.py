@@ -10,7 +10,7 @@ from warcio.warcwriter import WARCWriter
 from scrapy_boilerstrip import read_mirror
 
 from .crawling import QUICK, command
-from .documents import HEAD, MARKDOWN_TYPE, PDF_TYPE, docx, manual
+from .documents import HEAD, MARKDOWN_TYPE, PDF_TYPE, body, docx, lines, manual, pdf
 from .pages import PROMO, anchors, article, linked_site, prose
 from .server import with_etag
 from .test_documents import without_extra
@@ -38,12 +38,13 @@ def site(serve):
 
 
 def statuses(night):
-    lines = (line for line in night.changes if line["status"] != "unchanged")
-    return {line["url"].rpartition("/")[2]: line["status"] for line in lines}
+    news = (line for line in night.changes if line["status"] != "unchanged")
+    return {line["url"].rpartition("/")[2]: line["status"] for line in news}
 
 
 def test_documents_are_skipped_unless_asked_for(site, mirrored):
     night = mirrored(site)
+    assert "Left out 2 documents" in night.err
     assert "/manual.pdf" not in night.asked and night.outcomes()["/notes.md"] == "not HTML"
 
 
@@ -74,7 +75,7 @@ def test_the_nights_of_a_document(site, mirrored):
         night = mirrored(site, *flags)
         assert statuses(night) == {} and night.files == first.files
     site.pages["/notes.md"] = 200, PLAIN, NOTES
-    site.pages["/manual.pdf"] = 200, PDF_TYPE, manual(1, edition="new")
+    site.pages["/manual.pdf"] = 200, PDF_TYPE, manual(2, edition="new")
     assert statuses(mirrored(site, *flags)) == {"manual.pdf": "changed"}
     assert "manual.pdf.md" in mirrored(site, "--prune").files  # a night without the flag
     del site.pages["/manual.pdf"]
@@ -150,3 +151,71 @@ def test_an_archive(tmp_path):
     assert "2 pages, 1 failed, 1 not HTML" in err
     *_, document = read_mirror(tmp_path / "out")
     assert [chunk.url[-6:] for chunk in document.chunks()] == [f"page={n}" for n in (1, 2, 3, 4)]
+
+
+@pytest.mark.parametrize(
+    ("path", "answer"),
+    [
+        ("/manual.pdf", (200, PDF_TYPE, pdf([lines(["Your download limit is reached"])]))),
+        ("/manual.pdf", (200, PDF_TYPE, pdf([body("s1"), [], [], body("s4", count=20)]))),
+        ("/notes.md", (200, PLAIN, NOTES[:700])),
+    ],
+    ids=["a notice as a PDF", "pages lost", "cut short"],
+)
+def test_a_false_document_keeps_the_last_good_copy(site, mirrored, path, answer):
+    first = mirrored(site, "--documents")
+    site.pages[path] = answer
+    assert mirrored(site, "--documents", "--prune").files == first.files
+
+
+def test_a_notice_on_the_first_night_gives_way_to_the_page(site, mirrored):
+    page, site.pages["/p2"] = site.pages["/p2"], (200, PLAIN, "Too many requests")
+    mirrored(site, "--documents")
+    site.pages["/p2"] = page
+    assert "Article 2" in mirrored(site, "--documents").files["p2.md"]
+
+
+def test_a_bad_llms_txt_removes_nothing(site, mirrored):
+    site.pages["/llms.txt"] = 200, {}, "- [One](/p1)\n- [Part](part/llms.txt)\n"
+    site.pages["/part/llms.txt"] = 200, PLAIN, "- [Two](/p2)\n- [Three](/p3)"
+    assert len(mirrored(site, start="/llms.txt").files) == 3
+    for text in ("Too many requests\n", "- [Two](/p2)\n- [Thr"):
+        site.pages["/part/llms.txt"] = 200, PLAIN, text
+        assert len(mirrored(site, "--prune", start="/llms.txt").files) == 3
+
+
+def negotiating(count):
+    """Its Markdown has no links, and its 304 has the server's default type."""
+
+    def page(n, html):
+        own = with_etag(prose(f"{n}p0") + "\n", MARKDOWN_TYPE | {"Vary": "Accept"})
+        return lambda headers: own(headers) if "markdown" in headers["Accept"] else html
+
+    pages = linked_site(count, chain=True)
+    return {path: page(n, html) for n, (path, html) in enumerate(pages.items())}
+
+
+def test_neither_a_304_nor_a_wall_before_the_menus_removes_pages(serve, mirrored):
+    server = serve(negotiating(4))
+    first = mirrored(server, "--prefer-markdown")
+    assert len(first.files) == 4 and mirrored(server, "--prefer-markdown").files == first.files
+    own, wall = server.pages["/p1"], "<html><body>Checking your browser</body></html>"
+    server.pages["/p1"] = lambda headers: own(headers) if "markdown" in headers["Accept"] else wall
+    assert mirrored(server, "--prefer-markdown", "--prune").files == first.files
+
+
+def test_another_spider_is_warned_that_markdown_has_no_menus(serve, crawl, tmp_path):
+    server = serve(negotiating(3))
+    settings = {"FEEDS": {"mddir:out": {"format": "markdown"}}, "BOILERSTRIP_HISTORY": "history"}
+    settings |= {"BOILERSTRIP_WHOLE_SITE": True, "BOILERSTRIP_PRUNE": True}
+    crawl(server.url, **settings)
+    assert "came as Markdown" in crawl(server.url, BOILERSTRIP_PREFER_MARKDOWN=True, **settings).log
+    assert len(list(tmp_path.glob("out/*/*.md"))) == 3
+
+
+def test_documents_of_a_rendered_site(serve, mirrored, chromium):
+    pages = {"/m.pdf": with_etag(manual(), PDF_TYPE), "/get?id=1": (200, PDF_TYPE, manual(2))}
+    server = serve(pages | {"/": article(0, links=anchors(pages))})
+    for _ in range(2):
+        night = mirrored(server, "--documents", "--browser-always")
+        assert set(night.outcomes().values()) == {"written"} and len(night.files) == 3

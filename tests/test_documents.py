@@ -25,7 +25,8 @@ from .pages import article
 
 URL = "https://example.org/files/manual.pdf"
 MARKUP = "<script>alert(1)</script> 2*3*4 [a](b) `c` &amp;"
-NOTES = "---\ntitle: Field notes\n---\n\nSetext\n======\n\n* a_b  \n* <kbd>[c](../c.md)</kbd>\n\n\tx = 1"
+NOTES = "---\ntitle: Field notes\n---\n\n"
+NOTES += "Setext\n======\n\n* a_b  \n* <kbd>[c](../c.md)</kbd>\n\n\tx = 1"
 
 
 def markdown(pages):
@@ -263,9 +264,11 @@ def test_a_document_from_standard_input():
     assert [json.loads(line)["url"][-6:] for line in out.splitlines()][-1] == "page=4"
 
 
-def test_markdown_is_not_overwritten_by_its_own_result(folder):
-    code, _, err = command("convert", "d.md", "-o", "./", "--metadata", cwd=folder)
-    assert code and "overwritten" in err and (folder / "d.md").read_text() == NOTES
+@pytest.mark.parametrize("pages", [".", "d.docx d.md"])
+def test_the_users_own_markdown_is_not_overwritten(folder, pages):
+    (folder / "d.docx").write_bytes(docx("Tides"))
+    assert command("convert", *pages.split(), "-o", "./", "--metadata", cwd=folder)[0] == 0
+    assert (folder / "d.md").read_text() == NOTES and "Tides" in (folder / "d.docx.md").read_text()
 
 
 def without_extra(*arguments, cwd):
@@ -281,3 +284,80 @@ def test_without_the_extra_one_message_says_what_to_install(folder, arguments, c
     found, out, err = without_extra("convert", *arguments.split(), cwd=folder)
     assert found == code and "Setext" in out
     assert err.count("\n") == 1 and "scrapy-boilerstrip[documents]" in err
+
+
+def cells(rows, top=100, step=18):
+    return [
+        (text, 72 + 110 * column, top + step * n)
+        for n, row in enumerate(rows)
+        for column, text in enumerate(row)
+        if text
+    ]
+
+
+def test_a_table_without_borders_keeps_its_empty_cells():
+    rows = [("Model", "Wifi", "GPS"), ("Basic", "yes", ""), ("Field", "", "yes")]
+    assert markdown([cells(rows)]).endswith("| Basic | yes |  |\n| Field |  | yes |")
+
+
+@pytest.mark.parametrize(
+    ("pages", "kept"),
+    [
+        ([cells([("Bolts", "12"), ("Wrench", "1")], step=40)], "Wrench 1"),
+        ([[*cells([("Invoice:", f"{41 + n}")], 60), *body(n)] for n in range(3)], "Invoice: 42"),
+        ([[*cells([("Results", f"{2021 + n}")], 60), *body(n)] for n in range(3)], "Results 2022"),
+        ([cells([(f"Dear {n},",), ("Rents rise.",)], step=30) for n in "ABC"], "Rents rise."),
+        ([[("Opening 500", 72, 100), ("- 120 withdrawal", 72, 130)]], "\\- 120"),
+    ],
+    ids=["quantity", "invoices", "years", "form letters", "minus"],
+)
+def test_figures_and_form_letters_stay(pages, kept):
+    assert kept in markdown(pages)
+
+
+def test_a_browsers_header_with_a_date():
+    header = [("1/2/27, 6:21 PM", 24, 22, 8), ("Tides", 300, 22, 8)]
+    pages = [[*header, *body(n), (f"{n}/3", 560, 820, 8)] for n in (1, 2, 3)]
+    assert markdown(pages) == markdown([body(n) for n in (1, 2, 3)])
+
+
+def test_columns_with_a_narrow_gutter_under_a_title():
+    texts = [
+        f"{side}{n} harbour lantern meadow copper violin" for side in "LR" for n in range(10, 30)
+    ]
+    title = ("A title that is long enough to reach over both columns", 72, 70, 14)
+    found = markdown([[title, *lines(texts[:20]), *lines(texts[20:], left=285)]])
+    assert found.startswith("# A title") and " ".join(found.split()).endswith(" ".join(texts))
+
+
+def test_the_text_that_ocr_has_laid_over_a_scan():
+    def prepare(document):
+        for n in (1, 2, 3):
+            with_picture(document)
+            document.set_font("helvetica", size=11)
+            document.text_mode = "INVISIBLE"
+            for text, x, y in [(HEAD, 72, 50), *body(n)]:
+                document.text(x, y, text)
+
+    result = convert_document(pdf([], prepare=prepare))
+    assert result.text.split() == markdown([body(n) for n in (1, 2, 3)]).split()
+    assert not result.warnings
+
+
+def test_a_run_of_pages_without_text_is_named():
+    assert not convert_document(pdf([body(1), [], body(3)])).warnings
+    assert (
+        "pages 2, 3 have no text" in convert_document(pdf([body(1), [], [], body(4)])).warnings[0]
+    )
+
+
+def test_plain_text_is_no_markdown_in_its_chunks():
+    text = "# Use the <table> tag\nin __init__.py if a<b and c>d\n\n[Note]: important"
+    [chunk] = convert_document(text.encode(), url="https://example.org/a.txt").chunks()
+    assert convert_document(chunk.text).text == text
+
+
+def test_html_saved_as_text_is_a_page_and_piped_markdown_is_not(tmp_path):
+    (tmp_path / "page.txt").write_text("<!-- saved --><div><h1>Tides</h1></div>")
+    assert command("convert", tmp_path / "page.txt")[1] == "# Tides\n"
+    assert command("convert", stdin=NOTES.encode())[1] == f"{NOTES}\n"

@@ -65,7 +65,8 @@ def test_a_failure_is_one_line(serve, answer, cause):
 
 
 def test_it_follows_redirects_and_refreshes_and_unpacks(serve):
-    packed = 200, {"Content-Encoding": "gzip"}, gzip.compress(article(1).encode())
+    members = article(1).encode().partition(b"<h1>")
+    packed = 200, {"Content-Encoding": "gzip"}, b"".join(map(gzip.compress, members))
     refresh = '<meta http-equiv="refresh" content="0; url=/end">'
     server = serve({"/": redirect("/next"), "/next": refresh, "/end": packed})
     result = json.loads(command("get", server.url, "-f", "json")[1])
@@ -110,6 +111,15 @@ def test_a_mirrors_store_is_used_and_left_as_it_is(serve, tmp_path):
     before = record.read_bytes()
     code, out, _ = command("get", f"{server.url}p3", "--store", "out", cwd=tmp_path)
     assert code == 0 and PROMO not in out and record.read_bytes() == before
+
+
+def test_a_document_under_a_wrong_type_or_without_an_ending(serve):
+    download = {"Content-Type": "application/octet-stream"}
+    download["Content-Disposition"] = 'attachment; filename="Tide notes.txt"'
+    server = serve({"/a.md": "* one\n* two\n", "/get": (200, download, "a  b\nc")})
+    assert command("get", f"{server.url}a.md")[1] == "* one\n* two\n"
+    result = json.loads(command("get", f"{server.url}get", "-f", "json")[1])
+    assert (result["title"], result["content"]) == ("Tide notes.txt", "a  b\nc")
 
 
 def test_prefer_markdown(serve):

@@ -87,6 +87,7 @@ def test_mirrors_are_searched_and_answer_first(serve, tmp_path):
         hit = await call("search", query='"zeppelin', limit=1)
         url, start = re.search(r"(http\S+#z) .*start=(\d+)", hit).groups()
         assert "\n---\n\n## Zeppelin" in await call("read_page", url=url, start=int(start))
+        assert "\n---\n\n## Zeppelin" in await call("read_page", url=url)
         assert "Mark1p0x" in await call("read_page", url=servers[0].url)
 
     talk(conversation, tmp_path / "a", tmp_path / "b")

@@ -70,6 +70,8 @@ def found(mirror, query, *flags):
         ("anemometer", ["/title", "/text"]),
         ("How should I calibrate my xylophone?", ["/heading#s-1"]),
         ("CAFE", ["/text"]),
+        ("what is the zeppelin", []),
+        ("and", ["/text"]),
         ("os.path.join()", ["/text"]),
         ("潮汐", ["/zh"]),
         ("出海之前要看什么", ["/zh"]),
@@ -109,11 +111,18 @@ def test_edited_and_deleted_files(mirror):
     assert (found(mirror, "潮汐"), found(mirror, "zeppelin")) == ([], ["/ja"])
 
 
-@pytest.mark.parametrize("obstacle", ["damaged", "in the way"])
+@pytest.mark.parametrize("obstacle", ["junk", "damaged inside", "in the way"])
 def test_an_index_that_cannot_be_used(mirror, obstacle):
     index = mirror / ".boilerstrip" / "search.sqlite"
-    index.unlink(missing_ok=True)
-    index.write_bytes(b"junk" * 999) if obstacle == "damaged" else index.mkdir()
+    found(mirror, "wipe")
+    if obstacle == "junk":
+        index.write_bytes(b"junk" * 999)
+    elif obstacle == "damaged inside":
+        with closing(sqlite3.connect(index)) as database, database:
+            database.execute("UPDATE words_data SET block = x'ffffffffffff'")
+    else:
+        index.unlink()
+        index.mkdir()
     assert found(mirror, "wipe") == ["/text"]
 
 

@@ -42,6 +42,8 @@ def convert(pages: Sequence[str], output: str | None, chosen: dict[str, Any]) ->
     documents = partial(documents_in, output=Path(output) if output else None)
     saved = saved_pages(pages, url, options.max_bytes, documents)
     results.are_several = len(saved) > 1
+    for page in saved:
+        results.spare(Path(page.name))
     for page, result in _converted(saved, options, workers or 0):
         results.add(page.name, page.relative, result)
     results.close()

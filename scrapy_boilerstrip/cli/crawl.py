@@ -14,6 +14,7 @@ from scrapy.settings import Settings
 from twisted.python.failure import Failure
 
 from ..base.errors import UsageError
+from ..engine.documents.kinds import kind_by_label
 from ..history.decision import MET_A_WALL
 from ..plugin import SiteSpider
 from ..plugin.crawler.accounts import Accounts
@@ -119,6 +120,9 @@ def _summarise(crawler: Crawler, output: Path) -> int:
     remark = " (interrupted)" if was_interrupted else ""
     say(f"{counted(pages, 'page')}, {len(failures)} failed{remark}")
     say(ledger.summary())
+    skipped = [line for line in ledger.having(Outcome.NOT_HTML) if kind_by_label(line.url)]
+    if skipped and not extension.config.powers.documents:
+        say(f"Left out {counted(len(skipped), 'document')}, which --documents would take")
     _tell_left(ledger)
     _tell_counts(extension)
     is_unstored = any("feedexport/failed_count" in key for key in crawler.stats.get_stats())
@@ -131,7 +135,8 @@ def _summarise(crawler: Crawler, output: Path) -> int:
 def _not_yet_told(
     failures: list[Line], accounts: Accounts, extension: BoilerstripExtension
 ) -> list[Line]:
-    """The history has warned of false answers. Without one, each wall is named once."""
+    """The pipeline and the history have told of their own. Each wall is named once."""
+    failures = [line for line in failures if line.url not in accounts.unconverted]
     untold = (line for line in failures if not extension.history.false_answer(line.url))
     by_cause: dict[str, Line] = {}
     for line in untold:

@@ -11,8 +11,9 @@ from ..base.errors import BoilerstripError, UsageError
 from ..base.options import ConvertOptions
 from ..base.removals import Removals
 from ..engine.documents.kinds import Document
+from ..inputs.download import Downloaded
 from ..inputs.login import web_url, without_login
-from ..inputs.saved_pages import saved_pages
+from ..inputs.saved_pages import loaded, saved_pages
 from ..output.report import explanation
 from ..retrieval.fetching import Fetcher
 from .chosen import (
@@ -37,13 +38,15 @@ def explain(
     options = ConvertOptions(**given(chosen))
     if sum(map(bool, (learn_from, options.removals, store))) > 1:
         raise UsageError("give only one of --removals, --learn-from and --store")
-    source: str | bytes | Path
+    source: str | bytes | Document
     if is_url:
         page = without_login(page)
         source, url = _fetched(page, fetcher)
     else:
         check_apart(output, [page, *more, *learn_from])
-        source = saved_pages([page], url, options.max_bytes)[0].page
+        source = _saved(page, url, options)
+    if isinstance(source, Document):
+        raise click.ClickException(f"{page} is {source.kind}, and explain takes only HTML")
     if learn_from:
         removals = learned_from([*learn_from, *more], learn_options(options))
         options = replace(options, removals=removals)
@@ -57,13 +60,19 @@ def explain(
         raise click.ClickException(about(page, error)) from None
 
 
-def _fetched(url: str, fetcher: Fetcher) -> tuple[str | bytes, str]:
+def _fetched(url: str, fetcher: Fetcher) -> Downloaded:
     [found] = fetcher.fetch([url])
     if isinstance(found, BoilerstripError):
         raise click.ClickException(about(url, found))
-    if isinstance(found.page, Document):
-        raise click.ClickException(f"{url} is {found.page.kind}, and explain takes only HTML")
-    return found.page, found.url
+    return found
+
+
+def _saved(page: str, url: str | None, options: ConvertOptions) -> bytes | Document:
+    [saved] = saved_pages([page], url, options.max_bytes)
+    try:
+        return loaded(saved, options)
+    except BoilerstripError as error:
+        raise click.ClickException(about(page, error)) from None
 
 
 def _stored(place: str, url: str) -> Removals | None:

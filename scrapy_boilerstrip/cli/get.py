@@ -11,6 +11,7 @@ from ..base.errors import BoilerstripError, PageError, UsageError
 from ..base.file_names import file_names
 from ..base.identity import site_of, url_key
 from ..base.options import ConvertOptions
+from ..engine.conversion import SHELL_WARNING
 from ..engine.result import ConvertResult
 from ..inputs.download import Downloaded
 from ..inputs.login import web_url, without_login
@@ -24,7 +25,8 @@ from .fetching import fetcher_for, history_in, stored_removals
 from .results import Results
 from .terminal import Complaints
 
-_Outcomes = dict[str | None, ConvertResult | BoilerstripError]
+_Outcome = ConvertResult | BoilerstripError
+_Outcomes = dict[str | None, _Outcome]
 
 
 def get(arguments: Sequence[str], output: str | None, chosen: dict[str, Any]) -> int:
@@ -43,7 +45,7 @@ def get(arguments: Sequence[str], output: str | None, chosen: dict[str, Any]) ->
     results.are_several = len(urls) > 1
     complaints = Complaints()
     for url, each in zip(urls, fetched, strict=True):
-        outcome = _unless_empty(outcomes[each.url]) if isinstance(each, Downloaded) else each
+        outcome = _checked(outcomes[each.url], fetcher) if isinstance(each, Downloaded) else each
         if isinstance(outcome, BoilerstripError):
             complaints.add(url, outcome)
         else:
@@ -90,7 +92,13 @@ def _streamed(
     return {url: outcome for url, outcome, _ in stream.convert(pages)}
 
 
-def _unless_empty(outcome: ConvertResult | BoilerstripError) -> ConvertResult | BoilerstripError:
-    if isinstance(outcome, BoilerstripError) or outcome.content:
+def _checked(outcome: _Outcome, fetcher: Fetcher) -> _Outcome:
+    """An empty page is a failure. One that a browser has had is no shell, however short."""
+    if isinstance(outcome, BoilerstripError):
         return outcome
-    return PageError(outcome.warnings[-1] if outcome.warnings else "it has no content")
+    warnings = [warning for warning in outcome.warnings if warning != SHELL_WARNING]
+    if warnings != outcome.warnings and not fetcher.render:
+        warnings.append(SHELL_WARNING.replace("crawl --browser", "get --browser"))
+    if not outcome.content:
+        return PageError(warnings[-1] if warnings else "it has no content")
+    return replace(outcome, warnings=warnings)

@@ -5,13 +5,14 @@ from pathlib import Path
 from typing import Any
 
 from ..base.file_names import folded
+from ..engine.documents.kinds import KIND_OF_SUFFIX
 from ..engine.result import ConvertResult
 from ..output.fields import Fields
 from ..output.formats import PAGE_FORMATS, SITE_FORMATS, format_named_by
 from ..output.markdown_files import MarkdownFile
 from ..output.page import OutputPage
 from .chosen import given, metadata_fields
-from .paths import check_apart, write_output
+from .paths import write_output
 from .terminal import about, complain
 
 _FORMATS = SITE_FORMATS | PAGE_FORMATS
@@ -41,13 +42,15 @@ class Results:
         if not text:  # an empty page has no chunks
             return
         if folder := self._folder():
-            path = str(folder / self._free_name(relative))
-            check_apart(path, [name])
-            write_output(path, text)
+            write_output(str(self._free_path(folder, relative, name)), text)
         elif self._output:
             self._for_one_file.append(text)
         else:
             write_output(None, text)
+
+    def spare(self, path: Path) -> None:
+        """No result will be written to this file."""
+        self._taken.add(folded(str(path.resolve())))
 
     def close(self) -> None:
         if self._for_one_file:
@@ -72,11 +75,14 @@ class Results:
         is_meant = self._output.endswith(("/", os.sep)) or Path(self._output).is_dir()
         return Path(self._output) if is_by_default or is_meant else None
 
-    def _free_name(self, relative: Path) -> Path:
-        suffix = _FORMATS[self._kind].suffix
-        name, number = relative.with_suffix(suffix), 1
-        while folded(str(name)) in self._taken:
+    def _free_path(self, folder: Path, relative: Path, name: str) -> Path:
+        """Beside a document, the same name with `.md` is likely the user's own file."""
+        suffix, own = _FORMATS[self._kind].suffix, folder / relative
+        is_beside = KIND_OF_SUFFIX.get(own.suffix.lower()) and own.resolve() == Path(name).resolve()
+        stem = own.name if is_beside else own.stem
+        path, number = own.with_name(stem + suffix), 1
+        while folded(str(path.resolve())) in self._taken:
             number += 1
-            name = relative.with_name(f"{relative.stem}-{number}{suffix}")
-        self._taken.add(folded(str(name)))
-        return name
+            path = own.with_name(f"{stem}-{number}{suffix}")
+        self.spare(path)
+        return path

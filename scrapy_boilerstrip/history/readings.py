@@ -11,12 +11,11 @@ from typing import Self
 from ..base.identity import without_query
 from ..base.removals import fingerprint, spelled
 from ..engine.conversion import SHELL_WARNING
+from ..engine.documents.contents import LOST_PAGES
 from ..engine.documents.kinds import TEXT_KINDS, Kind
 from ..engine.result import ConvertResult, digest_of
 
 HTML, SITEMAP, UNKNOWN = "HTML", "a sitemap", ""
-# A notice or a wall comes as one of these, and never as a PDF or an office document.
-_MAY_BE_NOTICE = (HTML, *TEXT_KINDS)
 
 # A text is kept as this many of its phrases: those with the lowest hashes, so samples compare.
 _MOST_PHRASES = 128
@@ -74,6 +73,9 @@ class Reading:
         is_empty = not result.html or SHELL_WARNING in result.warnings
         title = (result.title or "")[:_LONGEST_TITLE]
         with_text = self.with_text(result.text)
+        if self.kind == Kind.PDF:
+            has_gap = any(warning.endswith(LOST_PAGES) for warning in result.warnings)
+            with_text = replace(with_text, closing="" if has_gap else "pages")
         return replace(with_text, content=digest_of(result), title=title, is_empty=is_empty)
 
     def with_text(self, text: str) -> Self:
@@ -89,12 +91,16 @@ def read(text: str, media_type: str, body: str) -> Reading:
         is_closed = f"</{root}" in text or text.rstrip().endswith("/>")
         return Reading(kind=SITEMAP, body=body, closing="root" if is_closed else "")
     if media_type != HTML:
-        # A list of URLs that is cut short ends in the middle of a line.
-        return Reading(kind=media_type, body=body, closing="line" if text.endswith("\n") else "")
+        return read_document(text, media_type, body)
     first = (match.groups("") for match in islice(_MARK.finditer(text), _MARKS_AT_EACH_END))
     last = _MARK.findall(text[-_TAIL:])[-_MARKS_AT_EACH_END:]
     outer = {"".join(groups).strip() for groups in (*first, *last)}
     return Reading(body=body, closing=_closing_of(text), marks=spelled(map(fingerprint, outer)))
+
+
+def read_document(text: str, kind: str, body: str) -> Reading:
+    """A text or a list of URLs that is cut short ends in the middle of a line."""
+    return Reading(kind=kind, body=body, closing="line" if text.endswith("\n") else "")
 
 
 def sitemap_root(text: str) -> str | None:
@@ -116,16 +122,22 @@ def has_other_type(before: Reading, now: Reading) -> bool:
     """No error page is a sitemap, so one is welcome wherever it appears."""
     if before.kind == UNKNOWN or now.kind in (before.kind, SITEMAP):
         return False
+    if before.kind in TEXT_KINDS and now.is_page and has_collapsed(now, before):
+        return False  # a notice was taken for the page, on its first night
     # A page may turn into its own Markdown, and back.
-    is_negotiated = {before.kind, now.kind} == {HTML, Kind.MARKDOWN}
-    return not is_negotiated or has_lost_text(before, now)
+    if (before.kind, now.kind) == (HTML, Kind.MARKDOWN):
+        return has_collapsed(before, now)
+    return (before.kind, now.kind) != (Kind.MARKDOWN, HTML) or has_lost_text(before, now)
 
 
 def is_cut_short(before: Reading | None, now: Reading) -> bool:
     if now.kind == SITEMAP:
         return not now.closing
-    if before is None or now.closing in (before.closing, "html", None):
+    if before is None or now.closing in (before.closing, "html"):
         return False
+    if before.kind in tuple(Kind) or now.kind in tuple(Kind):  # an editor may drop the last break
+        is_open = before.kind == now.kind and not now.closing
+        return is_open and now.words < before.words
     if before.closing is None:
         return not now.closing and now.words < before.words
     return bool(before.closing)
@@ -133,7 +145,7 @@ def is_cut_short(before: Reading | None, now: Reading) -> bool:
 
 def has_lost_text(before: Reading, now: Reading) -> bool:
     is_same_body = bool(before.body) and before.body == now.body
-    if is_same_body or now.kind not in _MAY_BE_NOTICE:
+    if is_same_body or not now.is_page:
         return False
     if not (before.content and now.content):  # it was not converted, so it may have
         return True

@@ -2,8 +2,10 @@
 
 import ssl
 import zlib
+from gzip import GzipFile
 from http.client import HTTPConnection, HTTPException, HTTPResponse, HTTPSConnection, IncompleteRead
 from importlib.metadata import version
+from io import BytesIO
 from time import monotonic
 from typing import IO, Any, NamedTuple
 from urllib import request as urllib
@@ -22,9 +24,10 @@ USER_AGENT = f"boilerstrip/{version('scrapy-boilerstrip')}"
 DOWNLOAD_SECONDS = 60
 ACCEPT_HTML = "text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8"
 ACCEPT_MARKDOWN = "text/markdown, text/html;q=0.9, */*;q=0.8"
+_CIRCLE = "it redirects in a circle, or too often"
 _MOST_REFRESHES = 5
 _BLOCK = 256 * 1024
-_GZIP_OR_ZLIB = 47  # as zlib's `wbits`
+_UNASKED_CODINGS = ("br", "deflate", "zstd")
 
 
 class Downloaded(NamedTuple):
@@ -51,11 +54,13 @@ class _LoginHandler(urllib.BaseHandler):
 
 class _RedirectHandler(urllib.HTTPRedirectHandler):
     max_redirections = 20  # as in Scrapy
-    inf_msg = "it redirects in a circle, or too often: "
+    inf_msg = _CIRCLE
 
-    def redirect_request(self, req: urllib.Request, fp: IO[bytes], *more: Any) -> Any:
+    def redirect_request(
+        self, req: urllib.Request, fp: IO[bytes], code: int, msg: str, headers: Any, newurl: str
+    ) -> urllib.Request | None:
         fp.close()  # or urllib would read the body to its end, which may never come
-        return super().redirect_request(req, fp, *more)
+        return super().redirect_request(req, fp, code, msg, headers, without_login(newurl))
 
 
 class _WebHandler(urllib.AbstractHTTPHandler):
@@ -119,9 +124,9 @@ class Downloader:
                 if target is None:
                     return Downloaded(page, place)
                 place = target
-        except (OSError, ValueError, HTTPException, zlib.error) as error:
+        except (OSError, EOFError, ValueError, HTTPException, zlib.error) as error:
             raise PageError(f"cannot download it: {_cause_of(error)}") from error
-        raise PageError("cannot download it: it refreshes in a circle, or too often")
+        raise PageError(f"cannot download it: {_CIRCLE}")
 
     def _answer(self, url: str, accept: str, deadline: float) -> Downloaded:
         headers = {"User-Agent": USER_AGENT, "Accept": accept, "Accept-Encoding": "gzip"}
@@ -131,36 +136,46 @@ class Downloader:
             if not ("html" in (kind or "").lower() or may_be_document(kind)):
                 raise PageError(f"it is {kind}, which is neither a page nor a document")
             body = self._body_of(response, deadline)
-        return Downloaded(document_in(body, url, kind) or page_of(body, kind), url)
+        document = document_in(body, url, kind, response.headers.get("Content-Disposition"))
+        return Downloaded(document or page_of(body, kind), url)
 
     def _body_of(self, response: HTTPResponse, deadline: float) -> bytes:
         too_large = PageTooLargeError(f"it is larger than max_bytes ({self._max_bytes})")
         if (response.length or 0) > self._max_bytes:
             raise too_large
-        coding = response.headers.get("Content-Encoding", "").lower()
-        unpacker = zlib.decompressobj(_GZIP_OR_ZLIB) if coding in ("gzip", "deflate") else None
         body = bytearray()
-        while data := response.read1(_BLOCK):
-            body += unpacker.decompress(data, self._max_bytes + 1) if unpacker else data
-            if len(body) > self._max_bytes:
-                raise too_large
+        while len(body) <= self._max_bytes and (data := response.read1(_BLOCK)):
+            body += data
             if monotonic() > deadline:
                 raise TimeoutError
-        if response.length or (unpacker and body and not unpacker.eof):
+        if len(body) > self._max_bytes:
+            raise too_large
+        if response.length:  # what is left of its Content-Length
             raise IncompleteRead(b"")
-        return bytes(body)
+        whole = self._unpacked(bytes(body), response.headers.get("Content-Encoding", "").lower())
+        if len(whole) > self._max_bytes:
+            raise too_large
+        return whole
+
+    def _unpacked(self, body: bytes, coding: str) -> bytes:
+        if coding in _UNASKED_CODINGS:
+            raise PageError(f"it is packed with {coding}, though only gzip was asked for")
+        if "gzip" not in coding:
+            return body
+        with GzipFile(fileobj=BytesIO(body)) as file:
+            return file.read(self._max_bytes + 1)
 
 
 def _cause_of(error: Exception) -> str:
     if isinstance(error, HTTPError):
         error.close()
-        return f"HTTP {error.code} {error.reason}".strip()
+        return _CIRCLE if _CIRCLE in error.reason else f"HTTP {error.code} {error.reason}".strip()
     cause = error.reason if isinstance(error, URLError) else error
     if isinstance(cause, ssl.SSLError):
         return UNTRUSTED if isinstance(cause, ssl.SSLCertVerificationError) else NO_TLS
     if isinstance(cause, TimeoutError):
         return f"it took longer than {DOWNLOAD_SECONDS} s"
-    if isinstance(cause, IncompleteRead):
+    if isinstance(cause, IncompleteRead | EOFError):
         return "the answer was cut short"
     if isinstance(cause, PrivateAddressError):
         return f"{cause}, so it is refused without --allow-private"

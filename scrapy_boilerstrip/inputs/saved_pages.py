@@ -14,11 +14,13 @@ from w3lib.encoding import html_to_unicode
 from ..base.errors import PageError, UsageError
 from ..base.options import PageOptions
 from ..engine.documents.conversion import readable_kinds
-from ..engine.documents.kinds import KIND_OF_SUFFIX, TEXT_KINDS, Document, document_in
+from ..engine.documents.kinds import KIND_OF_SUFFIX, TEXT_KINDS, Document, Kind, document_in
 from ..engine.page.source import detach
 from .warc import GZIP_FORMAT, GZIP_MARK
 
 _SNIFFED = 2048
+# For standard input, which has no name: a heading, or front matter.
+_OPENS_AS_MARKDOWN = re.compile(rb"(?:\xef\xbb\xbf)?\s*(?:#{1,6} |---\r?\n|[^<\n]+\n={3})")
 _SUFFIXES = (".html", ".htm", ".xhtml")
 
 
@@ -85,6 +87,8 @@ def loaded(saved: Saved, options: PageOptions) -> bytes | Document:
         return document
     if why := _why_no_page(data):
         raise PageError(why)
+    if not name and _OPENS_AS_MARKDOWN.match(data):
+        return Document(data, Kind.MARKDOWN)
     return data
 
 

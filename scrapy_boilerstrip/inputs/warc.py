@@ -148,7 +148,7 @@ def _entry_of(record: Any, wanted: Wanted) -> Found | Skipped | None:
     if is_other_type and not (wanted.document_kinds and may_be_document(kind)):
         return Skipped("not HTML")
     body = record.content_stream().read(wanted.max_bytes + 1)
-    document = document_in(body, url, kind)
+    document = document_in(body, url, kind, http and http.get_header("Content-Disposition"))
     if document and document.kind in wanted.document_kinds and not document.is_for_crawlers:
         return Found(document, url)
     if is_other_type or not body or not (kind or _HTML_TAG.search(body[:_SNIFFED])):

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 from threading import Lock
+from urllib.parse import unquote
 
 from cachetools import TTLCache
 
@@ -43,10 +44,13 @@ class Assistant:
         checks.whole_number("start", start, 0)
         if _OTHER_SCHEME.match(url.strip()):
             raise OptionError("only http and https URLs are read")
-        url = page_url(without_login(web_url(url.strip())))
+        link = without_login(web_url(url.strip()))
+        url = page_url(link)
         with self._lock:
             page = self._pages.get(url_key(url)) if start else None
-        page = page or _file_of(self._in_mirrors(url) or self._from_the_web(url))
+        if page is None:
+            result = self._in_mirrors(url) or self._from_the_web(url)
+            page, start = _file_of(result), start or _start_for(link, result)
         if _size(page) <= _KEPT_CHARACTERS:
             with self._lock:
                 self._pages[url_key(url)] = page
@@ -80,6 +84,19 @@ def _file_of(result: ConvertResult) -> MarkdownFile:
     return MarkdownFile(result.url or "", result.content, title, metadata=warnings)
 
 
+def _start_for(link: str, page: ConvertResult) -> int:
+    """A long page opens at the section, or the PDF's page, that the link names."""
+    fragment = unquote(link.partition("#")[2])
+    if not fragment or len(page.content) <= PART_SIZE:
+        return 0
+    named = (c for c in page.chunks() if unquote(c.url or "").partition("#")[2] == fragment)
+    return next((_place_of(chunk.text, page) for chunk in named), 0)
+
+
+def _place_of(chunk_text: str, page: ConvertResult) -> int:
+    return max(page.content.find(chunk_text[:_OPENING]), 0)
+
+
 def _size(page: MarkdownFile) -> int:
     return len(page.markdown)
 
@@ -111,6 +128,6 @@ def _shown(rank: int, hit: index.Hit, mirror: MirrorPages) -> str:
     """In a long page, it says where to read on."""
     page, text = mirror.at(hit.chunk["page_url"]), hit.chunk["text"]
     is_long = page is not None and len(page.content) > PART_SIZE
-    start = page.content.find(text[:_OPENING]) if page and is_long else 0
+    start = _place_of(text, page) if page and is_long else 0
     hint = f" (read_page with start={start} reads on from here)" if start > 0 else ""
     return f"Result {rank}: {hit.place}\n{hit.chunk['url']}{hint}\n\n{text}"

@@ -5,6 +5,7 @@ import logging
 import sqlite3
 from collections.abc import Callable, Iterator
 from contextlib import closing, suppress
+from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -26,7 +27,7 @@ CREATE INDEX IF NOT EXISTS chunks_by_key ON chunks (key);
 CREATE VIRTUAL TABLE IF NOT EXISTS words USING fts5(title, headings, text, tokenize='{TOKENIZER}');
 PRAGMA user_version = {_LAYOUT};
 """
-_WEIGHTS = (5.0, 5.0, 1.0)  # of a word in the title, in a heading and in the text
+_WEIGHTS = (3.0, 3.0, 1.0)  # of a word in the title, in a heading and in the text
 _SEARCH = """
 SELECT line, score FROM chunks JOIN (
     SELECT rowid, -bm25(words, ?, ?, ?) AS score FROM words WHERE words MATCH ?
@@ -36,7 +37,7 @@ SELECT line, score FROM chunks JOIN (
 _MOST_HITS = 2**31
 _SECONDS_FOR_ANOTHER = 600  # that is building the index
 _PAGES_AT_ONCE = 50  # in a transaction, so that an interrupted build keeps most of its work
-_DAMAGED = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+_DAMAGED = ("SQLITE_CORRUPT", "SQLITE_NOTADB")
 
 Progress = Callable[[int, int], None]  # takes how many pages are done, and of how many
 
@@ -55,48 +56,47 @@ class Hit(NamedTuple):
 def search(folder: Path, typed: str, limit: int, progress: Progress | None = None) -> list[Hit]:
     """The best first. The index is first brought level with the mirror."""
     manifest = read_manifest(folder)
-    with closing(_current_index(manifest, progress)) as index:
-        query = query_for(typed)
-        values = (*_WEIGHTS, query, min(limit, _MOST_HITS))
-        rows = index.execute(_SEARCH, values).fetchall() if query else []
-    return [Hit(json.loads(line), score) for line, score in rows]
-
-
-def _current_index(manifest: Manifest, progress: Progress | None) -> sqlite3.Connection:
     path = manifest.folder / HISTORY_FOLDER / _FILE_NAME
+    hits_from = partial(_hits, manifest, query_for(typed), limit, progress)
     try:
         path.parent.mkdir(exist_ok=True)
         try:
-            return _updated(path, manifest, progress)
+            return hits_from(path)
         except sqlite3.DatabaseError as error:
-            if not isinstance(error, _OtherLayout) and error.sqlite_errorcode not in _DAMAGED:
+            if not _calls_for_a_new_index(error):
                 raise
         path.unlink(missing_ok=True)
-        return _updated(path, manifest, progress)
+        return hits_from(path)
     except (OSError, sqlite3.Error) as error:
-        if "fts5" in str(error):
+        if "no such module" in str(error):
             raise BoilerstripError("search needs FTS5, which this Python's SQLite lacks") from None
         logger.warning("Cannot keep an index in %s, so each search builds one: %s", path, error)
-        return _updated(":memory:", manifest, progress)
+        return hits_from(":memory:")
 
 
 class _OtherLayout(sqlite3.DatabaseError):
     pass
 
 
-def _updated(path: Path | str, manifest: Manifest, progress: Progress | None) -> sqlite3.Connection:
-    index = sqlite3.connect(path, timeout=_SECONDS_FOR_ANOTHER, isolation_level=None)
-    try:
+def _calls_for_a_new_index(error: sqlite3.DatabaseError) -> bool:
+    return isinstance(error, _OtherLayout) or error.sqlite_errorname.startswith(_DAMAGED)
+
+
+def _hits(
+    manifest: Manifest, query: str, limit: int, progress: Progress | None, path: Path | str
+) -> list[Hit]:
+    with closing(
+        sqlite3.connect(path, timeout=_SECONDS_FOR_ANOTHER, isolation_level=None)
+    ) as index:
         [layout] = index.execute("PRAGMA user_version").fetchone()
         if layout == 0:
             index.executescript(f"BEGIN IMMEDIATE; {_SET_UP} COMMIT;")
         elif layout != _LAYOUT:
             raise _OtherLayout
         _update(index, manifest, progress)
-    except BaseException:
-        index.close()
-        raise
-    return index
+        values = (*_WEIGHTS, query, min(limit, _MOST_HITS))
+        rows = index.execute(_SEARCH, values).fetchall() if query else []
+    return [Hit(json.loads(line), score) for line, score in rows]
 
 
 def _update(index: sqlite3.Connection, manifest: Manifest, progress: Progress | None) -> None:

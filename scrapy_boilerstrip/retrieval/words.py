@@ -13,7 +13,15 @@ _UNSPACED = (
 )
 _CHARACTER = re.compile(f"[{_UNSPACED}]")
 _TERM = re.compile(rf"[{_UNSPACED}]+|[^\s{_UNSPACED}]+")
-_PART = re.compile(r"[^\W_]+")
+# Letters and digits, with the vowel signs of Hebrew, Arabic and the scripts of India.
+_PART = re.compile(r"(?:[^\W_]|[\u0591-\u05c7\u064b-\u0652\u0900-\u0963\u0981-\u0dff])+")
+# The frame of an English question. In a manual these are rare, and would find only its FAQ.
+_FILLERS = frozenset(
+    "a an and are as at be by can could did do does for from how i if in into is it its me my of "
+    "on or s should so t that the there this to was we what when where which who why will with "
+    "would you your".split()
+)
+_SHORT_QUERY = 3  # words
 _MOST_PHRASES = 100
 _LONGEST_QUERY = 2000  # characters
 
@@ -23,13 +31,14 @@ def indexed_form(text: str) -> str:
 
 
 def query_for(typed: str) -> str:
-    """Any of its words matches. Neighbours count once more as a phrase. Empty if it has none."""
-    terms = [term for term in _TERM.findall(_normal(typed[:_LONGEST_QUERY])) if _PART.search(term)]
-    phrases = [phrase for term in terms for phrase in _phrases_of(term)]
-    spaced = (term for term in terms if not _CHARACTER.match(term))
-    phrases += map(" ".join, pairwise(spaced))
-    unique = list(dict.fromkeys(phrase.lower() for phrase in phrases))[:_MOST_PHRASES]
-    return " OR ".join('"{}"'.format(phrase.replace('"', " ")) for phrase in unique)
+    """Any of its words matches. Empty if it has none."""
+    terms = _TERM.findall(_normal(typed[:_LONGEST_QUERY]).lower())
+    phrases = list(filter(None, (phrase for term in terms for phrase in _phrases_of(term))))
+    telling = [phrase for phrase in phrases if not _FILLERS.issuperset(phrase.split())]
+    if telling and telling != phrases and len(terms) <= _SHORT_QUERY:
+        telling.append(" ".join(_PART.findall(" ".join(terms))))  # as in "with statement"
+    unique = list(dict.fromkeys(telling or phrases))[:_MOST_PHRASES]
+    return " OR ".join(f'"{phrase}"' for phrase in unique)
 
 
 def _phrases_of(term: str) -> list[str]:
@@ -37,7 +46,7 @@ def _phrases_of(term: str) -> list[str]:
     if _CHARACTER.match(term):
         return [" ".join(term), *map(" ".join, pairwise(term))]
     parts = _PART.findall(term)
-    return [" ".join(parts), *parts] if term.isascii() else [term]
+    return [" ".join(parts), *parts]
 
 
 def _normal(text: str) -> str:

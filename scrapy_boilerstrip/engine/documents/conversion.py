@@ -5,6 +5,7 @@ import re
 from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import replace
+from html import escape
 from itertools import accumulate
 from pathlib import Path
 
@@ -121,18 +122,18 @@ def _text_in(document: Document, options: ConvertOptions, notices: list[Notice])
     markdown = re.sub(r"\r\n?", "\n", text)
     stated = _IN_FRONT_MATTER.findall(split_front_matter(markdown)[0])
     properties = {name.replace("date", "published"): value for name, _, value in stated}
-    return Contents(markdown=markdown, properties=properties)
+    return Contents(markdown=markdown, is_plain=document.kind is Kind.TEXT, properties=properties)
 
 
 def result_of(
     contents: Contents, url: str | None, options: ConvertOptions, *, is_verbatim: bool
 ) -> ConvertResult:
     """`is_verbatim`: the Markdown is the content as it stands, unless an option changes it."""
-    markdown = split_front_matter(contents.markdown)[1] if is_verbatim else contents.markdown
-    parts = [_cleaned(html, url, options) for html in contents.pages or [html_of(markdown)]]
+    parts = [_cleaned(html, url, options) for html in _htmls_of(contents, is_verbatim)]
     html = "\n".join(part.html for part in parts if part.html)
     is_filtered = options.link_text_content_to_remove or options.link_hrefs_to_remove
-    if is_verbatim and options.include_links and options.include_images and not is_filtered:
+    is_whole = options.include_links and options.include_images and not is_filtered
+    if is_verbatim and (is_whole or contents.is_plain):
         content = contents.markdown.strip("\n")
     else:
         content = rendered(html, options)
@@ -150,8 +151,24 @@ def result_of(
         meta={tag: stated[name] for name, tag in _META_NAMES.items() if name in stated},
         html=html,
         url=url,
-        _basis=Basis(clues, anchors, options.renderer, pages=pages, is_verbatim=is_verbatim),
+        _basis=Basis(
+            clues,
+            anchors,
+            options.renderer,
+            pages=pages,
+            is_verbatim=is_verbatim and not contents.is_plain,
+        ),
     )
+
+
+def _htmls_of(contents: Contents, is_verbatim: bool) -> list[str]:
+    if contents.pages:
+        return contents.pages
+    if contents.is_plain:
+        paragraphs = re.split(r"\n\s*\n", escape(contents.markdown))
+        return ["".join("<p>{}</p>".format(text.replace("\n", "<br>")) for text in paragraphs)]
+    markdown = split_front_matter(contents.markdown)[1] if is_verbatim else contents.markdown
+    return [html_of(markdown)]
 
 
 def _cleaned(html: str, url: str | None, options: ConvertOptions) -> CleanHtml:

@@ -22,7 +22,7 @@ _START = (
     "import pickle, sys; sys.path[:] = pickle.load(sys.stdin.buffer); "
     f"from {__name__} import serve; serve()"
 )
-_NO_MEMORY = (b"memory allocation of", b"MemoryError")  # as Rust and Python say it
+_NO_MEMORY = (b"memory allocation of", b"MemoryError", b"failed to map")  # Rust, Python, the loader
 _MOST_THREADS = 4  # of the reader, whose CPU time is that of them all
 
 

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from email.message import Message
 from enum import StrEnum
 from pathlib import PurePosixPath
 from urllib.parse import unquote, urlsplit
@@ -43,7 +44,12 @@ _PDF = re.compile(rb"(?:\xef\xbb\xbf)?\s*%PDF-")
 _OLE_OR_RTF = (b"\xd0\xcf\x11\xe0", b"{\\rtf")
 _ZIP = b"PK\x03\x04"
 _OFFICE_MEMBER = re.compile(rb"\[Content_Types\]\.xml|META-INF/(?:manifest|container)\.xml")
-_HTML = re.compile(rb"(?:\xef\xbb\xbf)?\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype html|html)", re.I)
+_PROLOGUE = rb"(?:\xef\xbb\xbf)?(?:\s|<\?xml[^>]*>|<!--[^>]*>)*+"
+_HTML = re.compile(_PROLOGUE + rb"<(?:!doctype html|html|head|body)[\s>]", re.IGNORECASE)
+_TAG_FIRST = re.compile(_PROLOGUE + rb"<|\xff\xfe|\xfe\xff")
+# Markdown may begin with such a tag, but a text file that does is a part of a page.
+_FRAGMENT = re.compile(_PROLOGUE + rb"<(?:div|p|main|article|section|h\d|meta|title)[\s>]", re.I)
+_MARKDOWN_AS_TEXT = re.compile(r"llms[\w-]*\.txt|.*\.md\.txt", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -59,17 +65,27 @@ class Document:
         return bool(_FOR_CRAWLERS.fullmatch(self.name))
 
 
-def document_in(data: bytes, name: str = "", content_type: str | None = None) -> Document | None:
+def document_in(
+    data: bytes, name: str = "", content_type: str | None = None, disposition: str | None = None
+) -> Document | None:
     """`name` is a file's name or a URL. None for HTML, and for what is of no known kind."""
+    name = _name_of_download(disposition) or name
+    # Some servers call every file HTML. A wiki's page about such a file begins with a tag.
+    if kind_by_label(name) is Kind.MARKDOWN and not _TAG_FIRST.match(data[:_SNIFFED]):
+        content_type = content_type and content_type.replace("text/html", "text/markdown")
     kind = _kind_by_signature(data)
     # A server may send its sign-in page under the type of the file that was asked for.
     if kind is None and not _HTML.match(data[:_SNIFFED]):
         kind = kind_by_label(name, content_type)
+    if kind is Kind.TEXT and _FRAGMENT.match(data[:_SNIFFED]):
+        return None
     return Document(data, kind, file_name_in(name), content_type) if kind else None
 
 
 def kind_by_label(name: str, content_type: str | None = None) -> Kind | None:
     named = KIND_OF_SUFFIX.get(PurePosixPath(file_name_in(name)).suffix.lower())
+    if _MARKDOWN_AS_TEXT.fullmatch(file_name_in(name)):
+        named = Kind.MARKDOWN
     if _says_nothing(content_type):
         return named
     media_type = _media_type(content_type)
@@ -95,6 +111,12 @@ def file_name_in(name: str) -> str:
     except ValueError:
         return ""
     return path.rpartition("/")[2]
+
+
+def _name_of_download(disposition: str | None) -> str | None:
+    header = Message()
+    header["Content-Disposition"] = disposition or ""
+    return header.get_filename()
 
 
 def _media_type(content_type: str | None) -> str:

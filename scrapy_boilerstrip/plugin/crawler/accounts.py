@@ -27,6 +27,7 @@ class Accounts:
         self.close_reason = "shutdown"  # until it closes in good order
         self.remark: str | None = None  # why a start gave no page, if the ledger cannot say
         self.walls: dict[str, str] = {}  # the sign-in pages that it was led to, each with its error
+        self.unconverted: set[str] = set()  # the URLs whose conversion failed, as was logged
         self._led_to: dict[str, str] = {}
         crawler.signals.connect(self._on_repeated_request, signals.request_dropped)
         crawler.signals.connect(self._on_error, signals.spider_error)
@@ -74,6 +75,8 @@ class Accounts:
         if page is not None and page.provenance is not Provenance.LAST_GOOD:
             self.has_sound_page = True
             return
+        if failure:
+            self.unconverted.add(response.url)
         error = extension_of(self._crawler).history.false_answer(response.url)
         cause = page.result.warnings[-1] if page else failure or "it could not be converted"
         self.ledger.note(response.url, Outcome.FAILED, error or cause)

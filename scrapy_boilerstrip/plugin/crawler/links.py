@@ -8,9 +8,7 @@ from scrapy.linkextractors import LinkExtractor
 from w3lib.url import safe_url_string
 
 from ...base.identity import page_url, url_key
-from ...engine.markdown.reading import html_of
 from ...inputs.logouts import is_labelled_logout
-from ..support.responses import DocumentResponse
 
 _NEIGHBOURS = {"next", "prev", "previous"}
 _IN_REFRESH = re.compile(r"""url\s*=\s*["']?([^"']+)""", re.IGNORECASE)
@@ -27,12 +25,6 @@ def links_and_logouts(response: HtmlResponse) -> list[list[str]]:
     urls += _refresh_targets(response, response.xpath(_REFRESH_TAG).get(""))
     logouts = [url_key(link.url) for link in links if is_labelled_logout(link.url, link.text)]
     return [list(dict.fromkeys(as_page_url(url, response) for url in urls)), logouts]
-
-
-def as_html(document: DocumentResponse) -> HtmlResponse:
-    """For its links. Only those of Markdown and plain text are known before it is converted."""
-    html = html_of(document.text.replace("\r", ""))
-    return document.replace(cls=HtmlResponse, body=html.encode(errors="replace"), encoding="utf-8")
 
 
 def links_in_headers(response: HtmlResponse) -> list[str]:

@@ -1,7 +1,6 @@
 """A spider that takes each page under its start URLs, or in their sitemaps."""
 
 from collections.abc import AsyncIterator, Iterable, Iterator
-from contextlib import suppress
 from inspect import isasyncgen, isawaitable
 from typing import Any, Self
 from urllib.parse import urljoin
@@ -21,7 +20,6 @@ from ...base.identity import is_elsewhere, is_route, site_of, url_key
 from ...engine.documents.kinds import TEXT_KINDS, kind_by_label
 from ...history.decision import GONE_STATUSES, MET_A_WALL
 from ...history.walls import describe_sign_in, is_sign_in_page
-from ...inputs.download import ACCEPT_HTML
 from ...inputs.login import Login, web_url, without_login
 from ...inputs.logouts import logs_out
 from ..extension import BoilerstripExtension, extension_of
@@ -30,19 +28,18 @@ from ..options import CrawlOptions, Powers, SpiderOptions
 from ..powers.noindex import says_noindex
 from ..settings import read_options
 from ..support.responses import (
-    DocumentResponse,
     comes_back,
     content_type_of,
     is_html,
     is_page,
-    like_the_spiders,
     redirected_from,
 )
 from ..support.sitemaps import Listed, is_llms_txt, sitemap_in
 from .accounts import Accounts
 from .defaults import certificate_settings, set_defaults
 from .ledger import Outcome
-from .links import as_html, as_page_url, links_and_logouts, links_in_headers
+from .links import as_page_url, links_and_logouts, links_in_headers
+from .menus import pages_with_links
 from .scope import Scope, top_of_scope
 from .traps.guard import TrapGuard, requests_of_a_paused_guard
 
@@ -119,6 +116,7 @@ class SiteSpider(Spider):
 
     def _open(self) -> None:
         self._extension.login = self._login
+        self._extension.documents.are_menus_fetched = True
         if any(map(is_llms_txt, self.start_urls)):  # most list the Markdown of their pages
             self._extension.documents.kinds |= TEXT_KINDS
         if self._options.trap_guard:
@@ -225,9 +223,8 @@ class SiteSpider(Spider):
         is_taken = self._takes(response, scopes.values())
         # The links come first, since the guard decides on them once the item is converted.
         if follows and not self._extension.has_all_pages:
-            links = [
-                url for page in await self._with_links(response) for url in self._links_of(page)
-            ]
+            pages = await pages_with_links(response, self.crawler)
+            links = [url for page in pages for url in self._links_of(page)]
             for request in self._requests(links, scopes, follows, is_link=True):
                 yield request
             if self.guard is not None:
@@ -293,25 +290,6 @@ class SiteSpider(Spider):
 
     # Its requests.
 
-    async def _with_links(self, response: TextResponse) -> list[HtmlResponse]:
-        """A site's own Markdown lacks its menus, which may be the only way to some pages."""
-        if not isinstance(response, DocumentResponse):
-            assert isinstance(response, HtmlResponse)
-            return [response]
-        is_asked_for = self._extension.config.powers.prefer_markdown and response.text
-        if not is_asked_for or kind_by_label(response.url) or response.request is None:
-            return [as_html(response)]
-        request = like_the_spiders(response.request)
-        request.headers["Accept"] = ACCEPT_HTML
-        request.meta["dont_redirect"] = True
-        with suppress(Exception):
-            assert self.crawler.engine is not None
-            page = await self.crawler.engine.download_async(request)
-            if page.status == 200:
-                return [page, as_html(response)] if is_html(page) else [as_html(response)]
-        self._extension.history.note_fault(response, "its HTML, with its menus, could not be read")
-        return [as_html(response)]
-
     def _links_of(self, response: HtmlResponse) -> list[str]:
         """Those on its own site. A URL comes before its variants with a query."""
         found = (as_page_url(url, response) for url in self.extract_links(response))
@@ -333,13 +311,14 @@ class SiteSpider(Spider):
         if others := set(listed.urls).difference(urls):
             remark = f"the sitemap lists another host, as in {min(others)}"
             self.accounts.remark = self.accounts.remark or remark
-        if listed.is_feed:  # it drops its older entries, though their pages stay
+        if listed.is_partial:  # so a page is not removed for missing from it
             history.note_fault(response, "")
-        sitemaps = urls if listed.are_sitemaps else list(filter(is_llms_txt, urls))
+        nested = {url for url in urls if is_llms_txt(url) and is_llms_txt(response.url)}
+        sitemaps = urls if listed.are_sitemaps else sorted(nested)
         if listed.are_sitemaps or sitemaps:
             yield from self._request_sitemaps(response, sitemaps, start, follows)
         if not listed.are_sitemaps:
-            urls = [url for url in urls if not is_llms_txt(url)]
+            urls = [url for url in urls if url not in nested]
             history.note_links(response, urls)
             if self.guard is not None:
                 for url in urls:
@@ -367,6 +346,7 @@ class SiteSpider(Spider):
                 self._ledger.note(url, Outcome.NOT_HTML)
             else:
                 self._ledger.note(url, Outcome.NOT_FETCHED)
+                # A browser cannot give a document's bytes.
                 meta = {EXPECTS_PAGE: not kind_by_label(url), IS_LINK: is_link}
                 yield self._request(url, self.parse_page, meta, start=start, follows=follows)
 

@@ -57,7 +57,7 @@ def reading_of(response: Response, last: Reading | None) -> Reading:
     if last and last.body == body and is_same_kind:
         return replace(last, is_of_target=False)
     if isinstance(response, DocumentResponse):
-        return Reading(kind=kind, body=body)
+        return readings.read_document(response.text, kind, body)
     reading = readings.read(_text_of(response), kind, body)
     if "dataloss" in response.flags:
         reading = replace(reading, closing="")

@@ -16,7 +16,7 @@ from scrapy.responsetypes import responsetypes
 from ...base.identity import url_key
 from ...history.memory import Memory
 from ...service.statistics import Counts
-from ..support.responses import is_page
+from ..support.responses import is_page, is_whole
 from .requests import IMAGE, is_for_page, is_probe
 
 COPY_KINDS = ("response", "body")
@@ -91,7 +91,8 @@ class Revalidation:
     def _from_store(self, request: Request, response: Response, sent: _Sent) -> Response | None:
         assert sent.stored is not None
         key, headers = url_key(request.url), _headers_of(sent.stored)
-        headers.update(_without(response.headers, _OF_TRANSFER))
+        # Many servers give every answer a default type, even one without a body.
+        headers.update(_without(response.headers, (*_OF_TRANSFER, "Content-Type")))
         body = self._database.get_bytes("body", key)
         if body is None or _variant(headers, sent.headers) != sent.stored["variant"]:
             self._database.put("response", key, None)
@@ -104,8 +105,8 @@ class Revalidation:
     def _stage_copy(self, request: Request, response: Response, sent: _Sent) -> None:
         """It becomes the stored response only if the page is converted, and found sound."""
         key = url_key(request.url)
-        is_whole = {"download_stopped", "dataloss"}.isdisjoint(response.flags)
-        is_of_use = is_whole and is_page(response, request) and len(response.body) <= self._largest
+        is_sound = is_whole(response) and is_page(response, request)
+        is_of_use = is_sound and len(response.body) <= self._largest
         stored = _stored_form(response.headers, sent.headers) if is_of_use else None
         self._memory.save(key, dict.fromkeys(COPY_KINDS), is_staged=False)
         copy = {"response": stored, "body": response.body if stored else None}

@@ -16,10 +16,18 @@ from scrapy_playwright.page import PageMethod
 from ...base.errors import OptionError
 from ...base.identity import site_of
 from ...engine.conversion import is_shell_page
+from ...engine.documents.kinds import kind_by_label
 from ...history.readings import sitemap_root
 from ..extension import Component
 from ..nightly.requests import EXPECTS_PAGE, is_for_page
-from ..support.responses import comes_back, is_page, redirected_from
+from ..support.responses import (
+    comes_back,
+    content_type_of,
+    is_page,
+    is_successful,
+    media_type_of,
+    redirected_from,
+)
 from .rendering import Rendering
 
 _PROGRAMS = (
@@ -81,9 +89,11 @@ class BrowserMiddleware(Component):
     def process_request(self, request: Request) -> None:
         """Any other request may be for JSON or a file, which a browser would wrap in a page."""
         if request.meta.get(EXPECTS_PAGE) and self._renders_site(request):
-            request.meta["playwright"] = True
+            request.meta.setdefault("playwright", True)
 
     def process_response(self, request: Request, response: Response) -> Request | Response:
+        if request.meta.get("playwright") and self._is_document(request, response):
+            return request.replace(dont_filter=True, meta=request.meta | {"playwright": False})
         if "playwright" in request.meta or not is_for_page(request):
             return response
         if response.status == 200 and is_page(response, request):
@@ -91,11 +101,18 @@ class BrowserMiddleware(Component):
                 self._renders_site(request) or is_shell_page(response)
             )
         else:  # the history revalidates no shell
-            needs_browser = response.status == 304 and self._renders_site(request)
+            is_unchanged_page = response.status == 304 and not kind_by_label(request.url)
+            needs_browser = is_unchanged_page and self._renders_site(request)
         if not needs_browser:
             return response
         self._rendered_sites.add(site_of(request.url))
         return request.replace(dont_filter=True, meta=request.meta | {"playwright": True})
+
+    def _is_document(self, request: Request, response: Response) -> bool:
+        """The browser shows it, and does not give its bytes."""
+        is_other = is_successful(response) and "html" not in media_type_of(response)
+        documents = self._extension.documents
+        return is_other and documents.is_worth_reading(request.url, content_type_of(response))
 
     def _renders_site(self, request: Request) -> bool:
         is_always = self._extension.config.powers.browser_always

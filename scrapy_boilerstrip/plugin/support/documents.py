@@ -5,14 +5,15 @@ from scrapy.http import Response
 
 from ...base.addresses import is_plainly_a_file
 from ...engine.documents.conversion import readable_kinds
-from ...engine.documents.kinds import TEXT_KINDS, Kind, document_in, kind_by_label, may_be_document
+from ...engine.documents.kinds import TEXT_KINDS, Kind, kind_by_label, may_be_document
 from ..options import Powers
 from .responses import (
     DocumentResponse,
     TextDocumentResponse,
-    content_type_of,
+    document_of,
     is_opted_out,
     is_successful,
+    is_whole,
 )
 from .sitemaps import sitemap_in
 
@@ -20,6 +21,8 @@ from .sitemaps import sitemap_in
 class Documents:
     def __init__(self, powers: Powers) -> None:
         self.kinds = set(readable_kinds() if powers.documents else ())
+        self._prefers_markdown = powers.prefer_markdown
+        self.are_menus_fetched = False  # the spider asks for the HTML of negotiated Markdown too
         if powers.prefer_markdown:
             self.kinds.add(Kind.MARKDOWN)
 
@@ -33,12 +36,18 @@ class Documents:
         kind = kind_by_label(url, content_type)
         return kind in self.kinds or (kind is None and Kind.PDF in self.kinds)
 
+    def was_negotiated(self, response: Response) -> bool:
+        """True for Markdown that came in place of a page's HTML."""
+        is_text = self._prefers_markdown and isinstance(response, TextDocumentResponse)
+        return is_text and kind_by_label(response.url) is None
+
     def as_page(self, request: Request, response: Response) -> Response:
-        """Any response but a wanted document's stays as it is."""
-        is_whole = is_successful(response) and "download_stopped" not in response.flags
-        if not (self.kinds and is_whole) or is_opted_out(request):
+        """Also for requests that are not the spider's, since probes are compared with pages."""
+        if not (self.kinds and is_successful(response) and is_whole(response)) or is_opted_out(
+            request
+        ):
             return response
-        document = document_in(response.body, response.url, content_type_of(response))
+        document = document_of(response)
         if document is None or document.kind not in self.kinds or document.is_for_crawlers:
             return response
         if document.kind is Kind.TEXT and sitemap_in(response) is not None:

@@ -30,9 +30,8 @@ class DocumentResponse(TextResponse):
     @property
     def document(self) -> Document:
         """A response that has waited in a JOBDIR has lost its headers."""
-        content_type = content_type_of(self)
-        found = document_in(self.body, self.url, content_type)
-        return found or Document(self.body, self.kind_if_unknown, "", content_type)
+        unknown = Document(self.body, self.kind_if_unknown, "", content_type_of(self))
+        return document_of(self) or unknown
 
     @property
     def encoding(self) -> str:
@@ -51,6 +50,11 @@ class TextDocumentResponse(DocumentResponse):
     text = TextResponse.text
 
 
+def document_of(response: Response) -> Document | None:
+    disposition = (response.headers.get("Content-Disposition") or b"").decode(errors="replace")
+    return document_in(response.body, response.url, content_type_of(response), disposition)
+
+
 def is_page(response: Response, request: Request | None) -> TypeGuard[TextResponse]:
     if request is not None and is_opted_out(request):
         return False
@@ -66,6 +70,10 @@ def is_html(response: Response) -> TypeGuard[HtmlResponse]:
 
 def is_successful(response: Response) -> bool:
     return 200 <= response.status < 300
+
+
+def is_whole(response: Response) -> bool:
+    return {"download_stopped", "dataloss"}.isdisjoint(response.flags)
 
 
 def redirected_from(request: Request | None) -> tuple[str, ...]:

@@ -15,9 +15,10 @@ from ...engine.markdown.reading import html_of
 from ...engine.page.urls import Resolver
 from ...history.readings import feed_root, sitemap_root
 from ...inputs.text import entries_in
-from .responses import is_html, unpacked_body
+from .responses import document_of, unpacked_body
 
 _URL = re.compile(r"https?://[^<>]+", re.IGNORECASE)
+_BARE_URL = re.compile(r"https?://[^\s<>]*[^\s<>.,:;)]")
 # Where an entry of a feed names its page, the best first.
 _PLACES = (
     "link[not(@rel) or @rel = 'alternate'][not(@type) or contains(@type, 'html')]/@href",
@@ -29,15 +30,18 @@ _PLACES = (
 class Listed(NamedTuple):
     urls: list[str]
     are_sitemaps: bool
-    is_feed: bool = False
+    is_partial: bool = False  # a feed drops its older entries, and a file may be cut short
 
 
 def sitemap_in(response: Response) -> Listed | None:
     _, text = html_to_unicode(None, unpacked_body(response))
-    if is_llms_txt(response.url) and not is_html(response):
-        return Listed(_links_of_markdown(text, response.url), are_sitemaps=False)
+    is_markdown = is_llms_txt(response.url) and document_of(response) is not None
+    if is_markdown and (links := _links_of_markdown(text, response.url)):
+        last_line = text.rpartition("\n")[2]
+        is_cut = bool(last_line.strip()) and not _links_of_markdown(last_line, response.url)
+        return Listed(links, are_sitemaps=False, is_partial=is_cut)
     if feed_root(text):
-        return Listed(_entries_of_feed(text, response.url), are_sitemaps=False, is_feed=True)
+        return Listed(_entries_of_feed(text, response.url), are_sitemaps=False, is_partial=True)
     if sitemap_root(text):
         sitemap = _xml_in(text, response.url)
         if sitemap.xpath("/urlset | /sitemapindex"):
@@ -56,6 +60,7 @@ def is_llms_txt(url: str) -> bool:
 
 def _links_of_markdown(text: str, url: str) -> list[str]:
     links = Selector(text=html_of(text.replace("\r", "")), type="html").xpath("//a/@href").getall()
+    links = links or _BARE_URL.findall(text)
     urls = filter(None, map(Resolver(url, None).resolve, links))
     return [page_url(link) for link in urls if _URL.fullmatch(link)]
 

@@ -2,15 +2,15 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 
 from .lines import Line
 
-# Symbol fonts keep their bullets in the private use area.
-BULLET = re.compile(r"[•◦▪■●○‣⁃∙·➢►\uf000-\uf0ff]\s*|[-–] +")
+# Symbol fonts keep their bullets in the private use area. Before a figure, a dash is its sign.
+BULLET = re.compile(r"[•◦▪■●○‣⁃∙·➢►\uf000-\uf0ff]\s*|[-–] +(?!\d)")
 NUMBERED = re.compile(r"(\d{1,3})[.)] +")
 LEADER = re.compile(r"(?:[ ]?[.·]){5,}+[ ]?")
 _ENDS_SENTENCE = re.compile(r"[.!?:。！？][\"'”’)\]]?$")
@@ -24,6 +24,8 @@ _SAME_COLUMN = 3.0
 _BLANK_LINES_IN_CODE = 3
 _SHORT = 0.7  # of its column's width
 _MOSTLY = 0.8  # with this share of monospaced lines, the font says nothing about code
+
+_RightEdges = dict[int, float]  # of a page: the furthest that lines reach, by where they begin
 
 
 @dataclass
@@ -66,7 +68,9 @@ class Typography:
 
     def blocks(self, parts: Sequence[Line | str]) -> list[Block | str]:
         """The strings among them are tables, which stay as they are."""
-        page = [part for part in parts if isinstance(part, Line)]
+        page: _RightEdges = defaultdict(float)
+        for line in (part for part in parts if isinstance(part, Line)):
+            page[round(line.left)] = max(page[round(line.left)], line.right)
         found: list[Block | str] = []
         for part in parts:
             last = found[-1] if found else ""
@@ -78,7 +82,7 @@ class Typography:
                 found.append(Block([part], self._has_code_font and _is_monospaced(part)))
         return found
 
-    def _continues(self, block: Block, line: Line, page: list[Line]) -> bool:
+    def _continues(self, block: Block, line: Line, page: _RightEdges) -> bool:
         last = block.lines[-1]
         if abs(line.size - last.size) > _SAME_SIZE * last.size:
             return False
@@ -93,7 +97,7 @@ class Typography:
         return _goes_on(block, line, page)
 
 
-def _goes_on(block: Block, line: Line, page: list[Line]) -> bool:
+def _goes_on(block: Block, line: Line, page: _RightEdges) -> bool:
     """For a line right under a paragraph, or at the top of the next column."""
     last = block.lines[-1]
     has_ended = bool(_ENDS_SENTENCE.search(last.text))
@@ -109,9 +113,9 @@ def _goes_on(block: Block, line: Line, page: list[Line]) -> bool:
     return not (has_ended and shift > _INDENT) and last.is_bold <= line.is_bold
 
 
-def _is_short(line: Line, page: Iterable[Line]) -> bool:
-    column = (other for other in page if abs(other.left - line.left) < _SAME_COLUMN * line.size)
-    width = max(other.right for other in column) - line.left
+def _is_short(line: Line, page: _RightEdges) -> bool:
+    reach = _SAME_COLUMN * line.size
+    width = max(right for left, right in page.items() if abs(left - line.left) < reach) - line.left
     return line.right - line.left < _SHORT * width
 
 

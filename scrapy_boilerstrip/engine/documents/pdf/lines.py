@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import pairwise
 from statistics import mode
 
 from pdf_inspector import TextItem
@@ -15,6 +16,9 @@ _SAME_LINE = 0.45
 _WIDE_GAP = 2.0
 _SPACE = 0.15
 _COLUMN_TOLERANCE = 0.1  # of a character's width
+_USUAL_SIZE = 10.0
+_SKEW = 3.0  # degrees
+_RIGHT_TO_LEFT = re.compile(r"[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
 _WORD = re.compile(r"\s*\S+")
 _NOT_A_LETTER = re.compile(r"[\W_]+")
 
@@ -71,9 +75,12 @@ class Line:
         return any(map(_are_far_apart, self.runs, self.runs[1:]))
 
     def spaced(self) -> Iterator[tuple[str, Run]]:
-        """Each run, with the space that stands before it."""
-        yield "", self.runs[0]
-        for before, run in zip(self.runs, self.runs[1:], strict=False):
+        """Each run in reading order, with the space that stands before it."""
+        runs, text = self.runs, "".join(run.text for run in self.runs)
+        if not text.isascii() and 2 * len(_RIGHT_TO_LEFT.findall(text)) > len(letters_of(text)):
+            runs = tuple(sorted(runs, key=lambda run: -run.left))
+        yield "", runs[0]
+        for before, run in pairwise(runs):
             yield " " if _gap(before, run) > _SPACE * run.size else "", run
 
     @cached_property
@@ -81,12 +88,16 @@ class Line:
         return max(self.runs, key=lambda run: len(run.text))
 
 
+def is_code(lines: Iterable[Line]) -> bool:
+    return all(run.pitch for line in lines for run in line.runs)
+
+
 def letters_of(text: str) -> str:
     return _NOT_A_LETTER.sub("", text).lower()
 
 
 def lines_by_page(items: Sequence[TextItem], page_count: int) -> list[list[Line]]:
-    """In the order in which the PDF draws them."""
+    """As a rule row by row, across any columns."""
     texts: dict[int, list[TextItem]] = defaultdict(list)
     links: dict[int, list[TextItem]] = defaultdict(list)
     for item in items:
@@ -98,19 +109,23 @@ def lines_by_page(items: Sequence[TextItem], page_count: int) -> list[list[Line]
     pages = []
     for number in range(1, page_count + 1):
         runs = (_run_of(item, pitches) for item in texts[number])
-        pages.append(_lines_of(part for run in runs for part in _linked(run, links[number])))
+        pages.append(lines_of(part for run in runs for part in _linked(run, links[number])))
     return pages
 
 
-def rejoined(lines: Iterable[Line]) -> list[Line]:
-    """Lines that follow each other on one baseline become one."""
-    whole: list[Line] = []
+def rows_of(lines: Iterable[Line]) -> list[list[Line]]:
+    """Groups the lines that follow each other on one baseline."""
+    rows: list[list[Line]] = []
     for line in lines:
-        if whole and _share_a_baseline(whole[-1].runs[-1], line.runs[0]):
-            whole[-1] = Line(whole[-1].runs + line.runs)
+        if rows and _share_a_baseline(rows[-1][-1].runs[-1], line.runs[0]):
+            rows[-1].append(line)
         else:
-            whole.append(line)
-    return whole
+            rows.append([line])
+    return rows
+
+
+def rejoined(lines: Iterable[Line]) -> list[Line]:
+    return [Line(tuple(run for line in row for run in line.runs)) for row in rows_of(lines)]
 
 
 def body_size(pages: Iterable[list[Line]]) -> float:
@@ -118,7 +133,7 @@ def body_size(pages: Iterable[list[Line]]) -> float:
     weights: Counter[float] = Counter()
     for run in (run for lines in pages for line in lines for run in line.runs):
         weights[run.size] += 1 if run.pitch else len(run.text)
-    return weights.most_common(1)[0][0]
+    return weights.most_common(1)[0][0] if weights else _USUAL_SIZE
 
 
 def _pitches(items: Iterable[TextItem]) -> dict[str, float]:
@@ -146,7 +161,7 @@ def _run_of(item: TextItem, pitches: dict[str, float]) -> Run:
         size=max(round(item.font_size, 1), 1.0),
         tags=tuple(tag for tag, is_on in formats.items() if is_on),
         pitch=_pitch_of(item, pitches.get(item.font, 0) * item.font_size),
-        is_upright=round(item.rotation) % 360 == 0,
+        is_upright=min(item.rotation, 360 - item.rotation) < _SKEW,
     )
 
 
@@ -176,11 +191,11 @@ def _linked(run: Run, links: Sequence[TextItem]) -> Iterator[Run]:
         yield replace(run, text=word[0], left=left, right=right, url=url)
 
 
-def _lines_of(runs: Iterable[Run]) -> list[Line]:
+def lines_of(runs: Iterable[Run], widest_gap: float = _WIDE_GAP) -> list[Line]:
     groups: list[list[Run]] = []
     for run in runs:
         last = groups[-1][-1] if groups else None
-        if last and _share_a_baseline(last, run) and not _are_far_apart(last, run):
+        if last and _share_a_baseline(last, run) and not _are_far_apart(last, run, widest_gap):
             groups[-1].append(run)
         else:
             groups.append([run])
@@ -192,8 +207,8 @@ def _share_a_baseline(one: Run, other: Run) -> bool:
     return is_level and one.is_upright and other.is_upright
 
 
-def _are_far_apart(one: Run, other: Run) -> bool:
-    return _gap(one, other) > _WIDE_GAP * max(one.size, other.size)
+def _are_far_apart(one: Run, other: Run, widest_gap: float = _WIDE_GAP) -> bool:
+    return _gap(one, other) > widest_gap * max(one.size, other.size)
 
 
 def _gap(one: Run, other: Run) -> float:

@@ -1,7 +1,12 @@
 """Finds a PDF's boilerplate: running heads, footers, page numbers and stamps.
 
-As on a site, it is what recurs in one place. A row is taken only from the edge of a page, if a
-gap sets it off from the text, and if the pages around it have no content of their own out there.
+As on a site, it is what recurs in one place. Going in from the edge of a page, a row is taken if:
+
+1. it is *evident*: the pages around it have the same words there, or a number that grows with them;
+2. few of those pages have content of their own as far out; and
+3. a gap sets it off from the text, and it is no row of a table.
+
+One that may still be content keeps its first copy.
 """
 
 import re
@@ -18,13 +23,20 @@ _MOST_ROWS = 4  # in one margin
 _NEIGHBOURS = 4  # pages on each side. Heads change by chapter, and sizes of paper by section.
 _WITNESSES = 2  # pages, that bear out a number which stands alone
 _MAJORITY = 3  # times as many pages must have boilerplate in a place as have content there
-_SAME_PLACE = 2.5  # points
+_ROWS_OF_A_HEAD = 2
+_LARGEST_OFFSET = 999  # of a page's number from its place in the file
+_LONGEST_CELL = 30  # characters
+# In points.
+_SAME_PLACE = 2.5
+_FOOT = 72  # no body reaches this near to the bottom
 # In ems.
 _SET_OFF = 1.5
 _TALLEST_TABLE_ROW = 3.0
+_TALLEST_NUMBERED_ROW = 2.0  # a table seldom has a figure that grows with the pages
 _PROMINENT = 1.15  # times the body's size
 _SHORTEST_NAME = 4  # letters
 
+_LABELLED_NUMBER = re.compile(r"(?:[:#№]|\bn[or]\.?)\s*\0", re.IGNORECASE)
 _NUMBER = re.compile(r"(?<![\d.,])\d{1,5}(?!\d|[.,]\d)|\b(?:[ivxl]{1,7}|[IVXL]{1,7})\b")
 _ROMAN = {"i": 1, "v": 5, "x": 10, "l": 50}
 _MASK = "\0"  # stands for the page's number
@@ -66,20 +78,29 @@ class _Row:
 def without_boilerplate(pages: Sequence[list[Line]], body_size: float) -> list[list[Line]]:
     dropped = {line for row in _Margins(pages, body_size).boilerplate() for line in row.lines}
     dropped.update(_stamps(pages))
-    kept = [[line for line in lines if line not in dropped] for lines in pages]
-    return kept if any(kept) else list(pages)
+    return [[line for line in lines if line not in dropped] for lines in pages]
 
 
 def _stamps(pages: Sequence[list[Line]]) -> list[Line]:
-    """Slanted or upended text that most pages have, such as a watermark."""
-    turned = [[line for line in lines if not line.runs[0].is_upright] for lines in pages]
+    """Turned text that most pages have: a watermark, or a note up the side of the page."""
+    turned = [[line for line in lines if _may_be_stamp(line, lines)] for lines in pages]
     counts = Counter(text for lines in turned for text in {line.text for line in lines})
     most = max(len(pages) / 2, 2)
     return [line for lines in turned for line in lines if counts[line.text] > most]
 
 
+def _may_be_stamp(line: Line, page: list[Line]) -> bool:
+    """A table's headers may be turned too, but are narrow and stand over its columns."""
+    if line.runs[0].is_upright:
+        return False
+    upright = (other for other in page if other.runs[0].is_upright)
+    is_over_text = any(other.left < line.right and line.left < other.right for other in upright)
+    return line.right - line.left > _TALLEST_TABLE_ROW * line.size or not is_over_text
+
+
 class _Margins:
     def __init__(self, pages: Sequence[list[Line]], body_size: float) -> None:
+        self._body_size = body_size
         self._rows = [_rows_of(number, lines) for number, lines in enumerate(pages, 1)]
         self._outer = [
             [*rows[:_MOST_ROWS], *rows[_MOST_ROWS:][-_MOST_ROWS:]] for rows in self._rows
@@ -93,7 +114,7 @@ class _Margins:
         for row in outer:
             row.numbers = _numbers_in(row)
         for row in outer:
-            self._mask_number(row, body_size)
+            self._mask_number(row)
         for row in outer:
             recurs = any(other.form == row.form for other in self._level_with(row))
             row.is_evident = row.has_number or recurs
@@ -104,7 +125,9 @@ class _Margins:
     def boilerplate(self) -> Iterator[_Row]:
         seen: set[str] = set()
         for rows in self._rows:
-            for row in {*self._margin(rows, _TOP), *self._margin(rows[::-1], _BOTTOM)}:
+            for row in dict.fromkeys(
+                [*self._margin(rows, _TOP), *self._margin(rows[::-1], _BOTTOM)]
+            ):
                 if row.form in seen or not self._may_be_content(row):
                     yield row
                 seen.add(row.form)
@@ -119,7 +142,7 @@ class _Margins:
     def _is_running(self, row: _Row, edge: int) -> bool:
         if row.is_only_a_number:
             return True
-        if row.is_prominent and not (row.has_number or self._is_on_most_pages(row)):
+        if len(self._rows) == 1 or (row.is_prominent and not self._is_on_most_pages(row)):
             return False
         if not (row.is_evident or self._names_a_heading(row)) or self._wanders(row):
             return False
@@ -142,7 +165,11 @@ class _Margins:
         """Then its first copy stays. Slides repeat their lines while they build up."""
         if row.has_number:
             return False
-        return row.is_prominent or not (self._is_on_most_pages(row) or self._names_a_heading(row))
+        if row.is_prominent or not (self._is_on_most_pages(row) or self._names_a_heading(row)):
+            return True
+        # So do form letters, in the body's own size.
+        is_head = row in self._rows[row.page - 1][:_ROWS_OF_A_HEAD] and not row.text.endswith(".")
+        return not (row.size < self._body_size or row.y < _FOOT or is_head or _MASK in row.form)
 
     def _is_on_most_pages(self, row: _Row) -> bool:
         return 2 * self._counts[row.form] > len(self._rows)
@@ -159,17 +186,24 @@ class _Margins:
         others = (other for rows in _around(self._outer, row) for other in rows)
         return [other for other in others if abs(other.y - row.y) < _SAME_PLACE]
 
-    def _mask_number(self, row: _Row, body_size: float) -> None:
+    def _mask_number(self, row: _Row) -> None:
         """A page's number is one that grows with the pages."""
         row.form = row.text
+        if any(other.text == row.text for other in self._level_with(row)):
+            return
         for distance, form in row.numbers.items():
-            is_apart = _has_number_apart(form)
-            is_named = bool(_NAMED_NUMBER.search(form)) and not row.is_prominent
-            # Any other may count something else, as in a heading "Step 2" on the second page.
-            is_likely = is_apart or is_named or row.size < body_size
-            if is_likely and self._grows(row, distance):
-                row.form, row.has_number = form, is_apart
+            if self._may_be_page_number(row, form, distance) and self._grows(row, distance):
+                row.form, row.has_number = form, _has_number_apart(form)
                 return
+
+    def _may_be_page_number(self, row: _Row, form: str, distance: int) -> bool:
+        """Years and invoices grow with the pages too, and so does a heading such as "Step 2"."""
+        if _ONLY_NUMBER.fullmatch(form):
+            return True
+        if row.is_prominent or distance > _LARGEST_OFFSET or _LABELLED_NUMBER.search(form):
+            return False
+        is_marked = _has_number_apart(form) or _NAMED_NUMBER.search(form)
+        return bool(is_marked) or row.size < self._body_size or row.y < _FOOT
 
     def _grows(self, row: _Row, distance: int) -> bool:
         if len(self._rows) == 1:
@@ -202,10 +236,15 @@ def _around(pages: list[list[_Row]], row: _Row) -> list[list[_Row]]:
 
 
 def _is_set_off(row: _Row, inner: _Row) -> bool:
-    """A table's header recurs too, but has the columns of the row under it."""
+    """A table's header recurs too, but has cells under it."""
     gap = abs(row.y - inner.y) / row.size
-    is_in_table = len(row.lines) == len(inner.lines) > 1 and gap < _TALLEST_TABLE_ROW
-    return gap > _SET_OFF and (row.has_number or not is_in_table)
+    has_cells = len(inner.lines) > 1 and any(
+        0 < len(c.letters) < _LONGEST_CELL for c in inner.lines
+    )
+    is_alike = len(row.lines) > 1 and _PROMINENT * row.size > inner.size
+    tallest = _TALLEST_NUMBERED_ROW if row.has_number else _TALLEST_TABLE_ROW
+    is_in_table = has_cells and is_alike and gap < tallest
+    return gap > _SET_OFF and not is_in_table
 
 
 def _numbers_in(row: _Row) -> dict[int, str]:

@@ -1,4 +1,8 @@
-"""Reads a PDF with pdf-inspector, and leads its text through the steps of this folder."""
+"""Reads a PDF with pdf-inspector, and leads its text through the steps of this folder.
+
+Its Markdown serves only for tables and uneven columns. It does not escape the text, runs code into
+paragraphs, and leaves out whole pages that it takes for garbled.
+"""
 
 import re
 from collections.abc import Iterator
@@ -7,11 +11,14 @@ from itertools import groupby
 import pdf_inspector
 
 from ....base.errors import PageError
-from ..contents import Contents
+from ..contents import LOST_PAGES, Contents
 from .blocks import Typography
-from .layout import in_reading_order, is_one_column, with_tables
-from .lines import Line, body_size, lines_by_page, rejoined
+from .columns import in_columns
+from .lines import Line, body_size, lines_by_page, rejoined, rows_of
 from .margins import without_boilerplate
+from .order import in_order_of
+from .scans import closed_up, recognised_lines, scanned_pages
+from .tables import Part, with_tables
 from .writing import pages_html
 
 _DATE = re.compile(r"(?:D:)?(\d{4})(\d\d)(\d\d)")
@@ -36,37 +43,65 @@ def _read(data: bytes) -> Contents:
         raise PageError("the PDF is damaged: it has no pages")
     items = pdf_inspector.extract_text_with_positions_bytes(data)
     pages = lines_by_page(items, about.page_count)
-    garbled = [number for number, lines in enumerate(pages, 1) if _is_garbled(lines)]
-    pictured = {item.page for item in items if item.item_type == "image"}
-    if sum(map(bool, pages)) == len(garbled):
+    size, scanned = body_size(pages), scanned_pages(items, pages)
+    recognised = recognised_lines(data, scanned, size)
+    recognised = {n: lines for n, lines in recognised.items() if _size(lines) > _size(pages[n])}
+    scanned -= recognised.keys()
+    pages = [recognised.get(place, lines) for place, lines in enumerate(pages)]
+    garbled = {place for place, lines in enumerate(pages) if _is_garbled(lines)}
+    blank = {place for place, lines in enumerate(pages) if not lines} - scanned
+    kept = without_boilerplate(pages, size)
+    if scanned and not any(kept):
+        raise PageError(f"the PDF is a scan, with no text: {_NEEDS_OCR}")
+    if len(garbled | blank) == len(pages):
         cause = "has fonts that do not say which letters they show" if garbled else "has no text"
-        cause = "is a scan, with no text" if pictured and not garbled else cause
         raise PageError(f"the PDF {cause}: {_NEEDS_OCR}")
-    size = body_size(pages)
-    pages = without_boilerplate(pages, size)
-    scanned = [number for number in sorted(pictured) if not pages[number - 1]]
-    layouts = _layouts(data, pages)
-    parts = [_laid_out(lines, layouts.get(number, "")) for number, lines in enumerate(pages)]
+    pages = kept if any(kept) else pages
+    pages = [closed_up(own) if place in recognised else own for place, own in enumerate(pages)]
+    parts = _laid_out(data, pages)
     typography = Typography([[p for p in page if isinstance(p, Line)] for page in parts])
-    warnings = [*_warning(scanned, "a scan or a picture"), *_warning(garbled, "unreadable text")]
     html = pages_html(list(map(typography.blocks, parts)), size)
+    # Books leave single pages blank.
+    lost = {place for place in blank if not blank.isdisjoint((place - 1, place + 1))}
+    warnings = [
+        *_warning(scanned, f"only a scan or a picture: {_NEEDS_OCR}"),
+        *_warning(garbled, f"only unreadable text: {_NEEDS_OCR}"),
+        *_warning(lost, LOST_PAGES),
+    ]
     return Contents(pages=html, properties=_properties(about), warnings=warnings)
 
 
-def _layouts(data: bytes, pages: list[list[Line]]) -> dict[int, str]:
-    """The Markdown of the pages that need it, as it takes longer to make than all the rest."""
-    numbers = [number for number, lines in enumerate(pages) if not is_one_column(lines)]
-    made = pdf_inspector.extract_pages_markdown_bytes(data, numbers).pages if numbers else []
-    return {page.page: page.markdown for page in made}
+def _laid_out(data: bytes, pages: list[list[Line]]) -> list[list[Part]]:
+    """Each page's lines in reading order, with its tables."""
+    columns = list(map(in_columns, pages))
+    # The Markdown takes longer to make than all the rest, so only pages that need it get it.
+    places = [place for place, own in enumerate(columns) if any(map(_has_cells, own))]
+    markdown: dict[int, str] = {}
+    if places:
+        made = pdf_inspector.extract_pages_markdown_bytes(data, places)
+        markdown = {page.page: page.markdown for page in made.pages}
+        for place in {number - 1 for number in made.pages_with_columns} & markdown.keys():
+            if len(columns[place]) == 1 and place + 1 not in made.pages_with_tables:
+                columns[place] = [in_order_of(markdown[place], pages[place])]
+    return [
+        [part for lines in own for part in _joined(with_tables(lines, markdown.get(place, "")))]
+        for place, own in enumerate(columns)
+    ]
 
 
-def _laid_out(lines: list[Line], markdown: str) -> list[Line | str]:
-    parts: list[Line | str] = []
-    ordered = with_tables(in_reading_order(lines, markdown), markdown)
-    for is_text, group in groupby(ordered, key=lambda part: isinstance(part, Line)):
+def _has_cells(lines: list[Line]) -> bool:
+    """More stands side by side than one label and its text."""
+    return len(lines) - len(rows_of(lines)) > 1
+
+
+def _joined(parts: list[Part]) -> Iterator[Part]:
+    for is_text, group in groupby(parts, key=lambda part: isinstance(part, Line)):
         own = list(group)
-        parts += rejoined(part for part in own if isinstance(part, Line)) if is_text else own
-    return parts
+        yield from rejoined(part for part in own if isinstance(part, Line)) if is_text else own
+
+
+def _size(lines: list[Line]) -> int:
+    return sum(len(line.letters) for line in lines)
 
 
 def _is_garbled(lines: list[Line]) -> bool:
@@ -74,12 +109,12 @@ def _is_garbled(lines: list[Line]) -> bool:
     return len(_UNREADABLE.findall(text)) > _GARBLED * len(text)
 
 
-def _warning(pages: list[int], what: str) -> Iterator[str]:
-    if pages:
+def _warning(places: set[int], what: str) -> Iterator[str]:
+    if pages := sorted(place + 1 for place in places):
         named = ", ".join(map(str, pages[:_PAGES_NAMED]))
         more = f" and {len(pages) - _PAGES_NAMED} more" if len(pages) > _PAGES_NAMED else ""
         subject = f"pages {named}{more} have" if len(pages) > 1 else f"page {named} has"
-        yield f"the PDF's {subject} only {what}: {_NEEDS_OCR}"
+        yield f"the PDF's {subject} {what}"
 
 
 def _properties(about: pdf_inspector.PdfResult) -> dict[str, str]:

@@ -23,7 +23,7 @@ _LOWEST_LEVEL = 6
 _NESTED = 0.8  # ems by which an inner list is indented
 _WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
 _BROKEN_WORD = re.compile(r"(?<![^\W\d_])([^\W\d_]+)[-\xad]\n([^\W\d_]+)")
-_BROKEN_URL = re.compile(r"(?:https?:|www\.)\S*[/.:?=&_#-]$")
+_ENDS_IN_A_BREAK = re.compile(r"(?:(?:https?:|www\.)\S*[/:?=&_#-]|\d[-–])$")  # of a URL or a range
 _OPEN_SENTENCE = re.compile(r"[^\W\d_][,-]?</p>$")
 _REST_OF_SENTENCE = re.compile(r"<p>([^<]{1,300}?[.!?])(?:\s+(?=[A-Z<])|(?=</p>))")
 
@@ -141,8 +141,8 @@ def _without_start(line: Line, start: str) -> Line:
 def _text(lines: Sequence[Line]) -> str:
     spaced = list(lines[0].spaced())
     for upper, line in pairwise(lines):
-        is_in_url = _BROKEN_URL.search(upper.text) and not upper.text.endswith(".")
-        spaced += [("" if is_in_url else "\n", line.runs[0]), *list(line.spaced())[1:]]
+        (_, first), *rest = line.spaced()
+        spaced += [("" if _ENDS_IN_A_BREAK.search(upper.text) else "\n", first), *rest]
     html = ""
     for (url, tags), group in groupby(spaced, key=lambda pair: (pair[1].url, pair[1].tags)):
         text = escape(LEADER.sub(" … ", "".join(space + run.text for space, run in group)))
