@@ -81,7 +81,9 @@ def main(folder: Path) -> None:
     for name, tool in TOOLS.items():
         rows = []
         for path in pdfs:
-            twin = parsel.Selector(text=path.with_suffix(".html").read_text("utf-8"), type="html")
+            twin = parsel.Selector(
+                text=path.with_suffix(".html").read_text("utf-8", "replace"), type="html"
+            )
             twin.css(NAVIGATION).drop()
             start = time.perf_counter()
             try:

@@ -168,6 +168,13 @@ def test_a_false_document_keeps_the_last_good_copy(site, mirrored, path, answer)
     assert mirrored(site, "--documents", "--prune").files == first.files
 
 
+def test_a_short_document_is_kept_from_a_wall_and_a_small_edit_is_taken(site, mirrored):
+    mirrored(site, "--documents")
+    site.pages["/more.md"] = f"<html><h1>Down for maintenance</h1>{prose('wall', 90)}</html>"
+    site.pages["/notes.md"] = 200, PLAIN, NOTES.removesuffix("\n\nAs\n\n    a[0](p2)\n")
+    assert statuses(mirrored(site, "--documents")) == {"notes.md": "changed"}
+
+
 def test_a_notice_on_the_first_night_gives_way_to_the_page(site, mirrored):
     page, site.pages["/p2"] = site.pages["/p2"], (200, PLAIN, "Too many requests")
     mirrored(site, "--documents")

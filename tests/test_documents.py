@@ -24,6 +24,7 @@ from .documents import FOOT, HEAD, body, docx, epub, lines, manual, odt, pdf, pp
 from .pages import article
 
 URL = "https://example.org/files/manual.pdf"
+WORDS = ("clock", "cable", "gauge", "float", "valve")
 MARKUP = "<script>alert(1)</script> 2*3*4 [a](b) `c` &amp;"
 NOTES = "---\ntitle: Field notes\n---\n\n"
 NOTES += "Setext\n======\n\n* a_b  \n* <kbd>[c](../c.md)</kbd>\n\n\tx = 1"
@@ -307,12 +308,22 @@ def test_a_table_without_borders_keeps_its_empty_cells():
         ([[*cells([("Invoice:", f"{41 + n}")], 60), *body(n)] for n in range(3)], "Invoice: 42"),
         ([[*cells([("Results", f"{2021 + n}")], 60), *body(n)] for n in range(3)], "Results 2022"),
         ([cells([(f"Dear {n},",), ("Rents rise.",)], step=30) for n in "ABC"], "Rents rise."),
-        ([[("Opening 500", 72, 100), ("- 120 withdrawal", 72, 130)]], "\\- 120"),
+        ([[("Opening 500", 72, 100), ("- 1.20 withdrawal", 72, 130)]], "\\- 1.20"),
     ],
     ids=["quantity", "invoices", "years", "form letters", "minus"],
 )
 def test_figures_and_form_letters_stay(pages, kept):
     assert kept in markdown(pages)
+
+
+def test_cells_of_one_length_are_no_columns_of_prose():
+    rows = [(f"The {word} is out of order", f"Replace the {word} at once") for word in WORDS]
+    page = [
+        (text, 72 + 200 * k, 100 + 18 * n)
+        for n, row in enumerate(rows)
+        for k, text in enumerate(row)
+    ]
+    assert "| The cable is out of order | Replace the cable at once |" in markdown([page])
 
 
 def test_a_browsers_header_with_a_date():

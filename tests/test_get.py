@@ -122,6 +122,11 @@ def test_a_document_under_a_wrong_type_or_without_an_ending(serve):
     assert (result["title"], result["content"]) == ("Tide notes.txt", "a  b\nc")
 
 
+def test_a_malformed_name_for_the_download_is_passed_over(serve):
+    headers = {"Content-Disposition": "inline; filename*=UTF-8''a.html; filename*0=a"}
+    assert "# Article 1" in command("get", serve({"/": (200, headers, article(1))}).url)[1]
+
+
 def test_prefer_markdown(serve):
     def page(headers):
         return (200, MARKDOWN_TYPE, "* Own\n") if "markdown" in headers["Accept"] else article(1)

@@ -16,6 +16,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from ..base.identity import is_elsewhere, site_of, without_query
+from ..engine.documents.kinds import Kind
 from . import readings
 from .duplicates import give_files, shared_content, with_twins
 from .night import Answer, Ending, Night, Page, Past
@@ -52,7 +53,7 @@ class Finding(Enum):
     # It was not read whole.
     FAILED       = Rule(KEEP, BOTH, "{}")
     OTHER_TYPE   = Rule(KEEP, BOTH, "its type has changed to {}")
-    CUT_SHORT    = Rule(KEEP, BOTH, "it has lost its closing tag, as if cut short")
+    CUT_SHORT    = Rule(KEEP, BOTH, "it has lost its {}, as if cut short")
     EMPTY        = Rule(KEEP, BOTH, "it came back empty, or as a JavaScript shell")
     UNRECOGNISED = Rule(KEEP, BOTH, "it has lost both its text and its site's template")
     NOTICE       = Rule(KEEP, BOTH, "it shows a notice in place of its own content")
@@ -332,7 +333,8 @@ class Decision:
             others = self._sample_beside(key)
             if readings.has_lost_template(before, now, others):
                 return Verdict(Finding.UNRECOGNISED)
-        return Verdict(Finding.CUT_SHORT) if readings.is_cut_short(before, now) else None
+        lost = "last part" if now.kind in tuple(Kind) else "closing tag"
+        return Verdict(Finding.CUT_SHORT, lost) if readings.is_cut_short(before, now) else None
 
     def _wall_at(self, key: str) -> Wall | None:
         answer = self.night.answers.get(key)

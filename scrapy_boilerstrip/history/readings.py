@@ -12,7 +12,7 @@ from ..base.identity import without_query
 from ..base.removals import fingerprint, spelled
 from ..engine.conversion import SHELL_WARNING
 from ..engine.documents.contents import LOST_PAGES
-from ..engine.documents.kinds import TEXT_KINDS, Kind
+from ..engine.documents.kinds import Kind
 from ..engine.result import ConvertResult, digest_of
 
 HTML, SITEMAP, UNKNOWN = "HTML", "a sitemap", ""
@@ -26,6 +26,7 @@ _TAIL = 20_000  # characters, in which the last marks are looked for
 _LONGEST_TITLE = 60
 # No notice, challenge or sign-in page has more words.
 NOTICE_WORDS = 100
+_KEPT_IF_EDITED = 0.9  # of the words of a document that no longer ends as it did
 # Shares of a text's phrases.
 _KEPT_TEXT = 0.5
 _ALIKE = 0.7
@@ -122,7 +123,8 @@ def has_other_type(before: Reading, now: Reading) -> bool:
     """No error page is a sitemap, so one is welcome wherever it appears."""
     if before.kind == UNKNOWN or now.kind in (before.kind, SITEMAP):
         return False
-    if before.kind in TEXT_KINDS and now.is_page and has_collapsed(now, before):
+    is_real_page = now.is_page and now.words >= NOTICE_WORDS
+    if before.kind == Kind.TEXT and is_real_page and has_collapsed(now, before):
         return False  # a notice was taken for the page, on its first night
     # A page may turn into its own Markdown, and back.
     if (before.kind, now.kind) == (HTML, Kind.MARKDOWN):
@@ -137,7 +139,7 @@ def is_cut_short(before: Reading | None, now: Reading) -> bool:
         return False
     if before.kind in tuple(Kind) or now.kind in tuple(Kind):  # an editor may drop the last break
         is_open = before.kind == now.kind and not now.closing
-        return is_open and now.words < before.words
+        return is_open and now.words < _KEPT_IF_EDITED * before.words
     if before.closing is None:
         return not now.closing and now.words < before.words
     return bool(before.closing)

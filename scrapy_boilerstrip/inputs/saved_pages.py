@@ -21,6 +21,7 @@ from .warc import GZIP_FORMAT, GZIP_MARK
 _SNIFFED = 2048
 # For standard input, which has no name: a heading, or front matter.
 _OPENS_AS_MARKDOWN = re.compile(rb"(?:\xef\xbb\xbf)?\s*(?:#{1,6} |---\r?\n|[^<\n]+\n={3})")
+_ENDS_AS_HTML = re.compile(rb"(?i)</(?:html|body|main|article)>\s*+\Z")
 _SUFFIXES = (".html", ".htm", ".xhtml")
 
 
@@ -87,7 +88,7 @@ def loaded(saved: Saved, options: PageOptions) -> bytes | Document:
         return document
     if why := _why_no_page(data):
         raise PageError(why)
-    if not name and _OPENS_AS_MARKDOWN.match(data):
+    if not name and _OPENS_AS_MARKDOWN.match(data) and not _ENDS_AS_HTML.search(data):
         return Document(data, Kind.MARKDOWN)
     return data
 

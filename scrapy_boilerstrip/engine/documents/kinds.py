@@ -1,6 +1,7 @@
 """Tells a document from an HTML page: by its first bytes, its media type or its name."""
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 from email.message import Message
 from enum import StrEnum
@@ -46,9 +47,11 @@ _ZIP = b"PK\x03\x04"
 _OFFICE_MEMBER = re.compile(rb"\[Content_Types\]\.xml|META-INF/(?:manifest|container)\.xml")
 _PROLOGUE = rb"(?:\xef\xbb\xbf)?(?:\s|<\?xml[^>]*>|<!--[^>]*>)*+"
 _HTML = re.compile(_PROLOGUE + rb"<(?:!doctype html|html|head|body)[\s>]", re.IGNORECASE)
-_TAG_FIRST = re.compile(_PROLOGUE + rb"<|\xff\xfe|\xfe\xff")
+_LIKE_HTML = re.compile(rb"\A(?:\xef\xbb\xbf)?\s*<|\A\xff\xfe|\A\xfe\xff|<!doctype|<html", re.I)
 # Markdown may begin with such a tag, but a text file that does is a part of a page.
-_FRAGMENT = re.compile(_PROLOGUE + rb"<(?:div|p|main|article|section|h\d|meta|title)[\s>]", re.I)
+_FRAGMENT = re.compile(
+    _PROLOGUE + rb"<(div|p|main|article|section|h\d|title)[\s>].*</\1", re.I | re.S
+)
 _MARKDOWN_AS_TEXT = re.compile(r"llms[\w-]*\.txt|.*\.md\.txt", re.IGNORECASE)
 
 
@@ -69,15 +72,16 @@ def document_in(
     data: bytes, name: str = "", content_type: str | None = None, disposition: str | None = None
 ) -> Document | None:
     """`name` is a file's name or a URL. None for HTML, and for what is of no known kind."""
-    name = _name_of_download(disposition) or name
-    # Some servers call every file HTML. A wiki's page about such a file begins with a tag.
-    if kind_by_label(name) is Kind.MARKDOWN and not _TAG_FIRST.match(data[:_SNIFFED]):
+    name = name if kind_by_label(name) else _name_of_download(disposition) or name
+    start = data[:_SNIFFED]
+    # Some servers call every file HTML. A wiki's page about such a file has a page's tags.
+    if kind_by_label(name) is Kind.MARKDOWN and not _LIKE_HTML.search(start):
         content_type = content_type and content_type.replace("text/html", "text/markdown")
     kind = _kind_by_signature(data)
     # A server may send its sign-in page under the type of the file that was asked for.
-    if kind is None and not _HTML.match(data[:_SNIFFED]):
+    if kind is None and not _HTML.match(start):
         kind = kind_by_label(name, content_type)
-    if kind is Kind.TEXT and _FRAGMENT.match(data[:_SNIFFED]):
+    if kind is Kind.TEXT and _FRAGMENT.match(data):
         return None
     return Document(data, kind, file_name_in(name), content_type) if kind else None
 
@@ -116,7 +120,9 @@ def file_name_in(name: str) -> str:
 def _name_of_download(disposition: str | None) -> str | None:
     header = Message()
     header["Content-Disposition"] = disposition or ""
-    return header.get_filename()
+    with suppress(TypeError, ValueError):  # as it raises for some malformed names
+        return header.get_filename()
+    return None
 
 
 def _media_type(content_type: str | None) -> str:

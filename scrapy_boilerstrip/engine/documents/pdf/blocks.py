@@ -9,8 +9,8 @@ from itertools import pairwise
 
 from .lines import Line
 
-# Symbol fonts keep their bullets in the private use area. Before a figure, a dash is its sign.
-BULLET = re.compile(r"[•◦▪■●○‣⁃∙·➢►\uf000-\uf0ff]\s*|[-–] +(?!\d)")
+# Symbol fonts keep their bullets in the private use area. Before an amount, a dash is its sign.
+BULLET = re.compile(r"[•◦▪■●○‣⁃∙·➢►\uf000-\uf0ff]\s*|[-–] +(?!\d+[.,]\d)")
 NUMBERED = re.compile(r"(\d{1,3})[.)] +")
 LEADER = re.compile(r"(?:[ ]?[.·]){5,}+[ ]?")
 _ENDS_SENTENCE = re.compile(r"[.!?:。！？][\"'”’)\]]?$")

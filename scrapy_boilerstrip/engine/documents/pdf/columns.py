@@ -11,6 +11,8 @@ _NARROWEST = 8  # ems, of a column
 _EDGES_TRIED = 4
 _FULL = 0.8  # of its column's width, which a line of prose fills
 _MOSTLY = 0.5  # of a column's lines
+_GOING_ON = 0.25  # of its lines, which begin in mid-sentence
+_LONG_COLUMN = 15  # lines. So many cells are seldom all of one length.
 _ALIKE = 0.75  # the narrower column's share of the wider one's width
 
 
@@ -59,4 +61,12 @@ def _width_of_prose(lines: list[Line]) -> float:
     width = max(line.right for line in lines) - min(line.left for line in lines)
     full = [line for line in lines if line.right - line.left > _FULL * width]
     is_prose = len(full) > _MOSTLY * len(lines) and width > _NARROWEST * lines[0].size
-    return width if is_prose else 0
+    return width if is_prose and _runs_on(lines) else 0
+
+
+def _runs_on(lines: list[Line]) -> bool:
+    """A table's cells may fill their column too, but each begins anew."""
+    starts = [line.text[0] for line in lines if line.text[0].isalpha()]
+    if len(lines) >= _LONG_COLUMN:
+        return len(starts) > _MOSTLY * len(lines)
+    return sum(not start.isupper() for start in starts) >= _GOING_ON * len(lines)

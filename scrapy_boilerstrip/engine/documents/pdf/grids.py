@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from .blocks import BULLET, LEADER, NUMBERED
 from .lines import Line, is_code, lines_of
+from .writing import text_html
 
 Row = list[Line]  # on one baseline
 Cells = list[list[str]]
@@ -31,7 +32,7 @@ def possible_grids(rows: list[Row]) -> Iterator[list[Row]]:
 
 
 def cells_in(rows: list[Row]) -> Cells | None:
-    """None unless the rows make a table."""
+    """As HTML. None unless the rows make a table."""
     if len(rows) < 2 or not all(map(_has_cells, rows)):
         return None
     pieces = list(map(_pieces_of, rows))
@@ -43,7 +44,7 @@ def cells_in(rows: list[Row]) -> Cells | None:
     for own, row in zip(cells, pieces, strict=True):
         for piece in row:
             column = bisect(starts, piece.left) - 1
-            own[column] = f"{own[column]} {piece.text}".lstrip()
+            own[column] = f"{own[column]} {text_html([piece])}".lstrip()
     return cells
 
 

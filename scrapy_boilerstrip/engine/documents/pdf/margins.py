@@ -198,12 +198,13 @@ class _Margins:
 
     def _may_be_page_number(self, row: _Row, form: str, distance: int) -> bool:
         """Years and invoices grow with the pages too, and so does a heading such as "Step 2"."""
-        if _ONLY_NUMBER.fullmatch(form):
-            return True
-        if row.is_prominent or distance > _LARGEST_OFFSET or _LABELLED_NUMBER.search(form):
+        if distance > _LARGEST_OFFSET or _LABELLED_NUMBER.search(form):
             return False
+        if row.is_prominent:
+            return bool(_ONLY_NUMBER.fullmatch(form))
         is_marked = _has_number_apart(form) or _NAMED_NUMBER.search(form)
-        return bool(is_marked) or row.size < self._body_size or row.y < _FOOT
+        is_in_foot = row.y < _FOOT and distance <= 0
+        return bool(is_marked) or row.size < self._body_size or is_in_foot
 
     def _grows(self, row: _Row, distance: int) -> bool:
         if len(self._rows) == 1:

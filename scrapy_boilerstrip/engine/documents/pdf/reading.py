@@ -51,7 +51,8 @@ def _read(data: bytes) -> Contents:
     garbled = {place for place, lines in enumerate(pages) if _is_garbled(lines)}
     blank = {place for place, lines in enumerate(pages) if not lines} - scanned
     kept = without_boilerplate(pages, size)
-    if scanned and not any(kept):
+    has_only_stamps = not any(kept) and all(len(lines) <= 1 for lines in pages)
+    if scanned and has_only_stamps:
         raise PageError(f"the PDF is a scan, with no text: {_NEEDS_OCR}")
     if len(garbled | blank) == len(pages):
         cause = "has fonts that do not say which letters they show" if garbled else "has no text"

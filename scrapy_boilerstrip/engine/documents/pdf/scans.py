@@ -14,7 +14,7 @@ _SMALLEST_SCAN = 300  # points wide
 _WORDS_OF_A_STAMP = 15
 _WHOLE_PAGE = [0.0, 0.0, 1e5, 1e5]
 # Such text comes without positions, so it is given the places of a usual page.
-_HEAD, _FOOT = 1e4, 0.0
+_HEAD, _FOOT = 1e4, 100.0  # not so low that a last line is surely a footer
 _ROOM_UNDER_HEAD = 3.0  # ems
 _LEADING = 1.2
 _CHARACTER = 0.5

@@ -15,6 +15,7 @@ _CELL_BORDER = re.compile(r"(?<!\\)\|")
 _EMPHASIS = re.compile(r"(?<!\w)(\*{1,3})(?=[^\s*])([^*]+)\1(?!\w)")
 _LINK = re.compile(r"\[([^\[\]]*)\]\([^()\s]*\)")
 _KEPT_TAG = re.compile(r"&lt;(/?(?:u|su[bp]|br))&gt;")
+_BOLD = re.compile(r"</?b>")
 _FIGURES = re.compile(r"[-\d.,]+(?: [-\d.,]+)+")
 
 Part = Line | str  # a string is a table's HTML
@@ -85,7 +86,7 @@ def _with_grids(parts: list[Part]) -> Iterator[Part]:
         own = list(group)
         for rows in possible_grids(rows_of(_lines_in(own))):
             if cells := cells_in(rows):
-                yield _html_of([list(map(escape, row)) for row in cells])
+                yield _html_of(cells)
             else:
                 yield from (line for row in rows for line in row)
         if not is_text:
@@ -94,6 +95,7 @@ def _with_grids(parts: list[Part]) -> Iterator[Part]:
 
 def _html_of(cells: Cells) -> str:
     head, *body = cells
+    head = [_BOLD.sub("", cell) for cell in head]  # a header is bold already
     rows = [f"<tr><th>{'<th>'.join(head)}", *(f"<tr><td>{'<td>'.join(row)}" for row in body)]
     return f"<table>{''.join(rows)}</table>"
 

@@ -81,7 +81,7 @@ class _Writer:
             return f"<h{level}>{escape(text)}</h{level}>"
         if block.is_code:
             return f"<pre>\n{escape(_code(block.lines))} </pre>"
-        return f"<p>{_text(block.lines)}</p>"
+        return f"<p>{text_html(block.lines)}</p>"
 
     def _is_heading(self, block: Block | str) -> bool:
         if isinstance(block, str) or len(block.text) > _LONGEST_HEADING:
@@ -126,7 +126,7 @@ def _item(block: Block, lists: list[tuple[float, str]]) -> str:
         html += f'<ol start="{marker[1]}">' if tag == "ol" else "<ul>"
     value = f' value="{marker[1]}"' if tag == "ol" else ""
     lines = [_without_start(block.lines[0], marker[0]), *block.lines[1:]]
-    return f"{html}<li{value}><p>{_text(lines)}</p>"
+    return f"{html}<li{value}><p>{text_html(lines)}</p>"
 
 
 def _without_start(line: Line, start: str) -> Line:
@@ -138,7 +138,7 @@ def _without_start(line: Line, start: str) -> Line:
     return Line(tuple(runs))
 
 
-def _text(lines: Sequence[Line]) -> str:
+def text_html(lines: Sequence[Line]) -> str:
     spaced = list(lines[0].spaced())
     for upper, line in pairwise(lines):
         (_, first), *rest = line.spaced()
