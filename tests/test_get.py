@@ -136,6 +136,14 @@ def test_prefer_markdown(serve):
     assert "Article 1" in command("get", server.url)[1]
 
 
+@pytest.mark.parametrize("status", [404, 406])
+def test_where_markdown_is_refused_the_html_is_taken(serve, status):
+    def page(headers):
+        return (status, {}, "") if "markdown" in headers["Accept"] else article(1)
+
+    assert "Article 1" in command("get", serve({"/": page}).url, "--prefer-markdown")[1]
+
+
 @pytest.mark.crawl
 def test_the_browser_with_a_login(serve, chromium):
     def guarded(html):

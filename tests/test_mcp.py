@@ -13,8 +13,8 @@ from scrapy_boilerstrip.inputs.login import Login
 from scrapy_boilerstrip.inputs.private_addresses import is_public
 
 from .crawling import ENVIRONMENT, QUICK, command
-from .documents import HEAD, PDF_TYPE, manual
-from .pages import PROMO, article, linked_site, paragraphs
+from .documents import HEAD, MARKDOWN_TYPE, PDF_TYPE, manual
+from .pages import PROMO, article, linked_site, paragraphs, prose
 from .server import redirect
 from .test_documents import without_extra
 
@@ -68,6 +68,21 @@ def test_a_long_page_comes_in_parts_of_one_text(serve):
         assert "".join(parts) + "\n" == whole
         for start in (-1, 10**9):
             assert (await call("read_page", url=server.url, start=start)).startswith("ERROR")
+
+    talk(conversation, "--allow-private")
+
+
+def test_a_long_page_opens_at_the_heading_that_its_link_names(serve):
+    html = "".join(f'<h2 id="s{n}">Example</h2><p>{prose(n, 30)}</p>' for n in range(150))
+    markdown = "".join(f"Part {n}\n---\n\n{prose(n, 30)}\n\n" for n in range(150))
+    server = serve({"/": article(1, html), "/a.md": (200, MARKDOWN_TYPE, markdown)})
+
+    async def conversation(_, call):
+        for n in (101, 102):
+            page = await call("read_page", url=f"{server.url}#s{n}")
+            assert f"\n---\n\n## Example\n\nMark{n}x" in page[:500]
+            document = await call("read_page", url=f"{server.url}a.md#part-{n}")
+            assert f"\n---\n\nPart {n}\n" in document[:500]
 
     talk(conversation, "--allow-private")
 

@@ -70,6 +70,7 @@ def found(mirror, query, *flags):
         ("anemometer", ["/title", "/text"]),
         ("How should I calibrate my xylophone?", ["/heading#s-1"]),
         ("CAFE", ["/text"]),
+        ("WİPE", ["/text"]),
         ("what is the zeppelin", []),
         ("and", ["/text"]),
         ("os.path.join()", ["/text"]),

@@ -170,7 +170,7 @@ def _tell_counts(extension: BoilerstripExtension) -> None:
     if size_in := count("bytes_in"):
         say(
             f"Stripped {max(1 - count('bytes_out') / size_in, 0):.0%}: {size_in / 1000:,.0f} kB of "
-            f"HTML became {count('bytes_out') / 1000:,.0f} kB of Markdown"
+            f"pages became {count('bytes_out') / 1000:,.0f} kB of Markdown"
         )
     if extension.config.history:
         kinds = ["new", "changed", "unchanged", "removed"]

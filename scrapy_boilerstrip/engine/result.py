@@ -30,13 +30,13 @@ class Basis:
     renderer: str | Renderer = "markdownify"
     captions: Sequence[tuple[str, bool]] = ()  # each as clean HTML, and whether it stands above
     pages: Sequence[int] = ()  # for each page of a PDF, how many blocks come before it
-    is_verbatim: bool = False  # the Markdown is a document's own, so its links may be relative
+    verbatim_kind: str = ""  # that of a document whose own text is the content
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A user's own renderer may not be picklable, so a pickled result forgets it."""
         renderer = self.renderer if isinstance(self.renderer, str) else Basis.renderer
         captions = list(map(tuple, self.captions))
-        return Basis, (self.clues, self.anchors, renderer, captions, self.pages, self.is_verbatim)
+        return Basis, (self.clues, self.anchors, renderer, captions, self.pages, self.verbatim_kind)
 
     def __deepcopy__(self, _memo: object) -> Self:
         return self

@@ -16,7 +16,6 @@ from functools import cached_property
 from typing import NamedTuple
 
 from ..base.identity import is_elsewhere, site_of, without_query
-from ..engine.documents.kinds import Kind
 from . import readings
 from .duplicates import give_files, shared_content, with_twins
 from .night import Answer, Ending, Night, Page, Past
@@ -39,6 +38,8 @@ TONIGHT, BOTH, NONE = Links.TONIGHT, Links.BOTH, Links.NONE
 
 MET_A_WALL = "it met a wall: "
 SAYS_NOT_FOUND = "it is the site's page for what is not found, sent with status 200"
+_ITS_LOOK = "both its text and its site's template"
+_ITS_TEXT = "its text, and has no more words than a notice"
 
 
 # fmt: off
@@ -55,7 +56,7 @@ class Finding(Enum):
     OTHER_TYPE   = Rule(KEEP, BOTH, "its type has changed to {}")
     CUT_SHORT    = Rule(KEEP, BOTH, "it has lost its {}, as if cut short")
     EMPTY        = Rule(KEEP, BOTH, "it came back empty, or as a JavaScript shell")
-    UNRECOGNISED = Rule(KEEP, BOTH, "it has lost both its text and its site's template")
+    UNRECOGNISED = Rule(KEEP, BOTH, "it has lost {}")
     NOTICE       = Rule(KEEP, BOTH, "it shows a notice in place of its own content")
     NOT_FOUND    = Rule(KEEP, BOTH, SAYS_NOT_FOUND)
     WALL         = Rule(KEEP, BOTH, MET_A_WALL + "{}")
@@ -328,12 +329,14 @@ class Decision:
         if self._accepts_new_look or (self.is_forced and self._wall_at(key)):
             before = None
         if before and readings.has_other_type(before, now):
-            return Verdict(Finding.OTHER_TYPE, now.kind)
+            is_own = before == self._before(key)  # and not that of a page that redirects here
+            if not (is_own and readings.replaces_a_notice(before, now, key)):
+                return Verdict(Finding.OTHER_TYPE, now.kind)
         if before and readings.has_lost_text(before, now):
             others = self._sample_beside(key)
             if readings.has_lost_template(before, now, others):
-                return Verdict(Finding.UNRECOGNISED)
-        lost = "last part" if now.kind in tuple(Kind) else "closing tag"
+                return Verdict(Finding.UNRECOGNISED, _ITS_TEXT if now.is_document else _ITS_LOOK)
+        lost = "closing tag" if now.kind in (readings.HTML, readings.SITEMAP) else "last part"
         return Verdict(Finding.CUT_SHORT, lost) if readings.is_cut_short(before, now) else None
 
     def _wall_at(self, key: str) -> Wall | None:

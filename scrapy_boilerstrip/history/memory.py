@@ -19,7 +19,7 @@ from .walls import FormerWall
 # are staged beside these.
 _COPY = ("reading", "conversion", "result", "chunks", "document", "response", "body", "page")
 _OF_ANY_URL = ("reading", "links", "page links", "gist")
-_OF_DOCUMENTS = ("pages", "is_verbatim")  # of a result's `Basis`; stored only where they are set
+_OF_DOCUMENTS = ("pages", "verbatim_kind")  # of a result's `Basis`; stored only where they are set
 _STAGED = "staged "
 _MOST_WALLS = 8  # for each site
 

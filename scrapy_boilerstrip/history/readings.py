@@ -12,10 +12,12 @@ from ..base.identity import without_query
 from ..base.removals import fingerprint, spelled
 from ..engine.conversion import SHELL_WARNING
 from ..engine.documents.contents import LOST_PAGES
-from ..engine.documents.kinds import Kind
-from ..engine.result import ConvertResult, digest_of
+from ..engine.documents.kinds import TEXT_KINDS, Kind, kind_by_label
+from ..engine.result import ConvertResult, basis_of, digest_of
 
 HTML, SITEMAP, UNKNOWN = "HTML", "a sitemap", ""
+# How a text closes: with a line break, or only at the length that its server had stated.
+_AT_LINE_END, _AT_STATED_LENGTH = "line", "length"
 
 # A text is kept as this many of its phrases: those with the lowest hashes, so samples compare.
 _MOST_PHRASES = 128
@@ -26,7 +28,7 @@ _TAIL = 20_000  # characters, in which the last marks are looked for
 _LONGEST_TITLE = 60
 # No notice, challenge or sign-in page has more words.
 NOTICE_WORDS = 100
-_KEPT_IF_EDITED = 0.9  # of the words of a document that no longer ends as it did
+_KEPT_IF_EDITED = 0.9  # of the words of a document that may have been cut
 # Shares of a text's phrases.
 _KEPT_TEXT = 0.5
 _ALIKE = 0.7
@@ -38,6 +40,7 @@ _KEPT_TEMPLATE = 0.2
 _SMALLEST_TEMPLATE = 3
 
 _WORD = re.compile(r"[\u3040-\u9fff]|\w+")
+_FIGURE = re.compile(r"\b\d+(?:[.,:/-]\d+)*\b")
 _PATH = re.compile(r"(?<!\S)[!-~]*/[!-~]*")
 _SITEMAP_ROOT = re.compile(r"<((?:\w+:)?(?:urlset|sitemapindex))(?:[\s>]|/>)")
 _FIRST_TAG = re.compile(r"<([\w:]+)")
@@ -65,25 +68,31 @@ class Reading:
     words: int = 0
     phrases: str = ""  # hashes, in order
     is_empty: bool = False
+    lost_pages: int = 0  # of a PDF with a run of pages without text: how many have none
 
     @property
     def is_page(self) -> bool:
-        return self.kind in (HTML, *Kind)
+        return self.kind == HTML or self.is_document
+
+    @property
+    def is_document(self) -> bool:
+        return self.kind in tuple(Kind)
 
     def with_result(self, result: ConvertResult) -> Self:
         is_empty = not result.html or SHELL_WARNING in result.warnings
         title = (result.title or "")[:_LONGEST_TITLE]
         with_text = self.with_text(result.text)
-        if self.kind == Kind.PDF:
-            has_gap = any(warning.endswith(LOST_PAGES) for warning in result.warnings)
-            with_text = replace(with_text, closing="" if has_gap else "pages")
+        if any(warning.endswith(LOST_PAGES) for warning in result.warnings):
+            starts = basis_of(result).pages
+            with_text = replace(with_text, lost_pages=len(starts) - len(set(starts)))
         return replace(with_text, content=digest_of(result), title=title, is_empty=is_empty)
 
     def with_text(self, text: str) -> Self:
         words = _words_of(text)
         runs = {" ".join(words[start : start + _PHRASE_WORDS]) for start in range(len(words))}
         lowest = nsmallest(_MOST_PHRASES, set(map(fingerprint, runs)))
-        return replace(self, words=len(words), phrases=spelled(lowest))
+        figures = len(_FIGURE.findall(text)) if self.is_document else 0  # it may hold nothing else
+        return replace(self, words=len(words) + figures, phrases=spelled(lowest))
 
 
 def read(text: str, media_type: str, body: str) -> Reading:
@@ -92,16 +101,18 @@ def read(text: str, media_type: str, body: str) -> Reading:
         is_closed = f"</{root}" in text or text.rstrip().endswith("/>")
         return Reading(kind=SITEMAP, body=body, closing="root" if is_closed else "")
     if media_type != HTML:
-        return read_document(text, media_type, body)
+        return read_text(text, media_type, body)
     first = (match.groups("") for match in islice(_MARK.finditer(text), _MARKS_AT_EACH_END))
     last = _MARK.findall(text[-_TAIL:])[-_MARKS_AT_EACH_END:]
     outer = {"".join(groups).strip() for groups in (*first, *last)}
     return Reading(body=body, closing=_closing_of(text), marks=spelled(map(fingerprint, outer)))
 
 
-def read_document(text: str, kind: str, body: str) -> Reading:
-    """A text or a list of URLs that is cut short ends in the middle of a line."""
-    return Reading(kind=kind, body=body, closing="line" if text.endswith("\n") else "")
+def read_text(text: str, kind: str, body: str, *, has_stated_length: bool = False) -> Reading:
+    """A document or a list of URLs that is cut short ends in the middle of a line."""
+    if text.endswith(("\n", "\r")):
+        return Reading(kind=kind, body=body, closing=_AT_LINE_END)
+    return Reading(kind=kind, body=body, closing=_AT_STATED_LENGTH if has_stated_length else "")
 
 
 def sitemap_root(text: str) -> str | None:
@@ -123,26 +134,36 @@ def has_other_type(before: Reading, now: Reading) -> bool:
     """No error page is a sitemap, so one is welcome wherever it appears."""
     if before.kind == UNKNOWN or now.kind in (before.kind, SITEMAP):
         return False
-    is_real_page = now.is_page and now.words >= NOTICE_WORDS
-    if before.kind == Kind.TEXT and is_real_page and has_collapsed(now, before):
-        return False  # a notice was taken for the page, on its first night
     # A page may turn into its own Markdown, and back.
     if (before.kind, now.kind) == (HTML, Kind.MARKDOWN):
         return has_collapsed(before, now)
     return (before.kind, now.kind) != (Kind.MARKDOWN, HTML) or has_lost_text(before, now)
 
 
+def replaces_a_notice(before: Reading, now: Reading, url: str) -> bool:
+    """A few words of the wrong type have given way to a text of the type that the URL names."""
+    named = kind_by_label(url)
+    was_wrong_type = before.kind != named if named else before.kind == Kind.TEXT
+    is_right_type = now.kind == named if named else now.is_page
+    return was_wrong_type and is_right_type and has_collapsed(now, before)
+
+
 def is_cut_short(before: Reading | None, now: Reading) -> bool:
     if now.kind == SITEMAP:
         return not now.closing
+    if before and (before.is_document or now.is_document):  # an editor may drop the last break
+        return _may_be_cut(before, now) and now.words < _KEPT_IF_EDITED * before.words
     if before is None or now.closing in (before.closing, "html"):
         return False
-    if before.kind in tuple(Kind) or now.kind in tuple(Kind):  # an editor may drop the last break
-        is_open = before.kind == now.kind and not now.closing
-        return is_open and now.words < _KEPT_IF_EDITED * before.words
     if before.closing is None:
         return not now.closing and now.words < before.words
     return bool(before.closing)
+
+
+def _may_be_cut(before: Reading, now: Reading) -> bool:
+    if now.is_document and now.kind not in TEXT_KINDS:  # its reader refuses a file that is cut
+        return now.lost_pages > before.lost_pages
+    return not now.closing or (before.closing, now.closing) == (_AT_LINE_END, _AT_STATED_LENGTH)
 
 
 def has_lost_text(before: Reading, now: Reading) -> bool:

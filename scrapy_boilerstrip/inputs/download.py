@@ -24,6 +24,7 @@ USER_AGENT = f"boilerstrip/{version('scrapy-boilerstrip')}"
 DOWNLOAD_SECONDS = 60
 ACCEPT_HTML = "text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8"
 ACCEPT_MARKDOWN = "text/markdown, text/html;q=0.9, */*;q=0.8"
+NO_MARKDOWN_STATUSES = (404, 406, 410, 415)  # a site may answer so, and still have the HTML
 _CIRCLE = "it redirects in a circle, or too often"
 _MOST_REFRESHES = 5
 _BLOCK = 256 * 1024
@@ -119,7 +120,7 @@ class Downloader:
         place, deadline = without_login(url), monotonic() + DOWNLOAD_SECONDS
         try:
             for _ in range(_MOST_REFRESHES):
-                page, place = self._answer(place, accept, deadline)
+                page, place = self._answer_or_html(place, accept, deadline)
                 target = None if isinstance(page, Document) else refresh_target(page, place)
                 if target is None:
                     return Downloaded(page, place)
@@ -127,6 +128,15 @@ class Downloader:
         except (OSError, EOFError, ValueError, HTTPException, zlib.error) as error:
             raise PageError(f"cannot download it: {_cause_of(error)}") from error
         raise PageError(f"cannot download it: {_CIRCLE}")
+
+    def _answer_or_html(self, url: str, accept: str, deadline: float) -> Downloaded:
+        try:
+            return self._answer(url, accept, deadline)
+        except HTTPError as error:
+            if accept != ACCEPT_MARKDOWN or error.code not in NO_MARKDOWN_STATUSES:
+                raise
+            error.close()
+        return self._answer(url, ACCEPT_HTML, deadline)
 
     def _answer(self, url: str, accept: str, deadline: float) -> Downloaded:
         headers = {"User-Agent": USER_AGENT, "Accept": accept, "Accept-Encoding": "gzip"}

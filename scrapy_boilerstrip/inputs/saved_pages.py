@@ -14,7 +14,15 @@ from w3lib.encoding import html_to_unicode
 from ..base.errors import PageError, UsageError
 from ..base.options import PageOptions
 from ..engine.documents.conversion import readable_kinds
-from ..engine.documents.kinds import KIND_OF_SUFFIX, TEXT_KINDS, Document, Kind, document_in
+from ..engine.documents.kinds import (
+    KIND_OF_SUFFIX,
+    TEXT_KINDS,
+    Document,
+    Kind,
+    document_in,
+    file_name_in,
+    is_like_html,
+)
 from ..engine.page.source import detach
 from .warc import GZIP_FORMAT, GZIP_MARK
 
@@ -22,7 +30,11 @@ _SNIFFED = 2048
 # For standard input, which has no name: a heading, or front matter.
 _OPENS_AS_MARKDOWN = re.compile(rb"(?:\xef\xbb\xbf)?\s*(?:#{1,6} |---\r?\n|[^<\n]+\n={3})")
 _ENDS_AS_HTML = re.compile(rb"(?i)</(?:html|body|main|article)>\s*+\Z")
+_MARKUP = re.compile(
+    r"</\w|<(?:!doctype|html|head|body|meta|title|div|p|br|h\d|li|table|img|a)[\s>/]", re.IGNORECASE
+)
 _SUFFIXES = (".html", ".htm", ".xhtml")
+_BESIDE_A_DOCUMENT = ("~$", "._")  # how Office's lock files and macOS's resource files begin
 
 
 class Saved(NamedTuple):
@@ -68,6 +80,7 @@ def _why_no_page(data: bytes) -> str | None:
 def documents_in(folder: Path, output: Path | None) -> list[Path]:
     """Markdown and text inside the output are left out, as an earlier run may have written them."""
     files = sorted(file for file in folder.rglob("*") if file.is_file())
+    files = [file for file in files if not file.name.startswith(_BESIDE_A_DOCUMENT)]
     if any(file.suffix.lower() in _SUFFIXES for file in files):  # then it is robots.txt, or a list
         files = [file for file in files if file.suffix.lower() != ".txt"]
     kinds = {file: kind for file in files if (kind := KIND_OF_SUFFIX.get(file.suffix.lower()))}
@@ -83,14 +96,25 @@ def documents_in(folder: Path, output: Path | None) -> list[Path]:
 def loaded(saved: Saved, options: PageOptions) -> bytes | Document:
     data, _ = detach(saved.page, None, options)
     assert isinstance(data, bytes)
-    name = saved.page.name if isinstance(saved.page, Path) else saved.url or ""
+    if isinstance(saved.page, Path):
+        name = saved.page.name
+    else:  # a page about a file often has the file's name in its URL
+        name = "" if is_like_html(data) else saved.url or ""
     if document := document_in(data, name):
         return document
     if why := _why_no_page(data):
         raise PageError(why)
     if not name and _OPENS_AS_MARKDOWN.match(data) and not _ENDS_AS_HTML.search(data):
         return Document(data, Kind.MARKDOWN)
+    if not name.lower().endswith(_SUFFIXES) and _is_plain_text(data):
+        return Document(data, Kind.TEXT, file_name_in(name))
     return data
+
+
+def _is_plain_text(data: bytes) -> bool:
+    """Read as HTML, it would lose its lines, and all that follows a `<`."""
+    text = html_to_unicode(None, data)[1]
+    return bool(text.strip()) and not _MARKUP.search(text)
 
 
 def _pages_of(

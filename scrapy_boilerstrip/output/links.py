@@ -7,12 +7,9 @@ from collections.abc import Callable
 from html import unescape
 from urllib.parse import quote, unquote
 
-from ..engine.markdown.reading import html_of
-from ..engine.page.urls import Resolver
 from ..engine.result import ConvertResult, basis_of
 
 _HEADING = re.compile(r"<h([1-6])>(.*?)</h\1>")
-_TARGET_IN_HTML = re.compile(r'<(?:a href|img src)="([^"]*)"')
 _SYNTAX = re.compile(
     r"""
     (?<![^\n])(?P<tildes>~{3,})[^\n]*\n.*?\n(?P=tildes)
@@ -27,13 +24,17 @@ _SYNTAX = re.compile(
 )
 
 
+def heading_texts(result: ConvertResult) -> list[str]:
+    return [unescape(re.sub(r"<[^>]*>", "", html)) for _, html in _HEADING.findall(result.html)]
+
+
 def anchor_table(result: ConvertResult) -> str:
     """A word for each heading: its anchor and then the page's fragments for it, joined by `=`."""
     fragments = iter(basis_of(result).anchors)
     words = []
     used: Counter[str] = Counter()
-    for _, html in _HEADING.findall(result.html):
-        anchor = base = _slug(unescape(re.sub(r"<[^>]*>", "", html)))
+    for heading in heading_texts(result):
+        anchor = base = _slug(heading)
         while anchor in used:
             used[base] += 1
             anchor = f"{base}-{used[base]}"
@@ -73,15 +74,3 @@ def with_links(markdown: str, new_target: Callable[[str], str | None]) -> str:
         return match[0] if target is None else match[0].removesuffix(match[group]) + target
 
     return _SYNTAX.sub(replace, markdown)
-
-
-def with_absolute_links(markdown: str, url: str) -> str:
-    # What only looks like a link, as in indented code, is not among these.
-    links = set(map(unescape, _TARGET_IN_HTML.findall(html_of(markdown))))
-    resolver = Resolver(url, None)
-
-    def absolute(target: str) -> str | None:
-        is_elsewhere = target in links and not target.startswith("#")
-        return resolver.resolve(target) if is_elsewhere else None
-
-    return with_links(markdown, absolute)

@@ -8,8 +8,9 @@ from typing import Self
 
 from ..base.identity import content_digest
 from ..engine.result import ConvertResult, basis_of
+from .document_links import with_absolute_links
 from .fields import OPTIONAL_FIELDS, description_of
-from .links import anchor_table, with_absolute_links
+from .links import anchor_table
 
 # What YAML cannot hold bare, and what a Markdown reader without front matter would act on.
 _UNSAFE = re.compile(r"[<`\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]|(?<=\])\(")
@@ -28,7 +29,7 @@ class MarkdownFile:
     anchors: str = ""  # see `anchor_table`
     site_name: str | None = None
     pages: str = ""  # for each page of a PDF, how many blocks come before it
-    is_verbatim: bool = False  # the Markdown is a document's own
+    verbatim_kind: str = ""  # that of a document whose own text is `markdown`
 
     @classmethod
     def of(cls, result: ConvertResult, fields: Iterable[str]) -> Self:
@@ -44,7 +45,7 @@ class MarkdownFile:
             anchors=anchor_table(result),
             site_name=result.site_name,
             pages=" ".join(map(str, basis_of(result).pages)),
-            is_verbatim=basis_of(result).is_verbatim,
+            verbatim_kind=basis_of(result).verbatim_kind,
         )
 
     @property
@@ -56,9 +57,8 @@ class MarkdownFile:
 
     def text_for_mirror(self) -> str:
         """A document's relative links would lead nowhere from its file."""
-        if not self.is_verbatim:
-            return self.text()
-        return replace(self, markdown=with_absolute_links(self.markdown, self.url)).text()
+        markdown = with_absolute_links(self.markdown, self.verbatim_kind, self.url)
+        return replace(self, markdown=markdown).text()
 
     def front_matter(self) -> str:
         optional = {name: getattr(self, name) for name in ("lang", "description", "canonical_url")}

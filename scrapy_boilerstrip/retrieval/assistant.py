@@ -19,13 +19,13 @@ from ..sites.one_by_one import OneByOne
 from . import index
 from .fetching import Fetcher
 from .mirror_pages import MirrorPages
+from .places import start_of_chunk, start_of_fragment
 
 PART_SIZE = 20_000  # characters, or about 5,000 tokens
 MOST_HITS = 25
 _LONGEST_TITLE = 300
 _KEPT_CHARACTERS = 64 * MIB
 _KEPT_SECONDS = 3600
-_OPENING = 120  # characters of a chunk, by which it is found in its page
 _OTHER_SCHEME = re.compile(r"(?!https?://)[a-z][a-z+-]*:(?!\d)", re.IGNORECASE)
 
 
@@ -89,12 +89,7 @@ def _start_for(link: str, page: ConvertResult) -> int:
     fragment = unquote(link.partition("#")[2])
     if not fragment or len(page.content) <= PART_SIZE:
         return 0
-    named = (c for c in page.chunks() if unquote(c.url or "").partition("#")[2] == fragment)
-    return next((_place_of(chunk.text, page) for chunk in named), 0)
-
-
-def _place_of(chunk_text: str, page: ConvertResult) -> int:
-    return max(page.content.find(chunk_text[:_OPENING]), 0)
+    return start_of_fragment(fragment, page)
 
 
 def _size(page: MarkdownFile) -> int:
@@ -128,6 +123,6 @@ def _shown(rank: int, hit: index.Hit, mirror: MirrorPages) -> str:
     """In a long page, it says where to read on."""
     page, text = mirror.at(hit.chunk["page_url"]), hit.chunk["text"]
     is_long = page is not None and len(page.content) > PART_SIZE
-    start = _place_of(text, page) if page and is_long else 0
+    start = start_of_chunk(text, page) if page and is_long else 0
     hint = f" (read_page with start={start} reads on from here)" if start > 0 else ""
     return f"Result {rank}: {hit.place}\n{hit.chunk['url']}{hint}\n\n{text}"

@@ -16,12 +16,13 @@ from ..base.identity import digest, url_key
 from ..base.options import ConvertOptions
 from ..engine.documents.contents import Contents
 from ..engine.documents.conversion import result_of
-from ..engine.documents.kinds import Kind, kind_by_label
+from ..engine.documents.kinds import Kind
 from ..engine.markdown.reading import split_front_matter
 from ..engine.page.source import decode
 from ..engine.result import METADATA_FIELDS, ConvertResult, basis_of
 from ..history.peeking import stored_result
-from ..output.links import fragments_in, with_absolute_links, with_links
+from ..output.document_links import relinked, with_absolute_links
+from ..output.links import fragments_in
 from ..output.mirror.manifest import HISTORY_FOLDER, Entry, read_manifest
 
 logger = logging.getLogger(__name__)
@@ -63,9 +64,8 @@ class MirrorPages:
         history = self._manifest.folder / HISTORY_FOLDER
         is_ours = digest(data) == entry.digest
         if is_ours and (stored := stored_result(history, entry.url, entry.content)):
-            if basis_of(stored).is_verbatim:
-                return replace(stored, content=with_absolute_links(stored.content, entry.url))
-            return stored
+            kind = basis_of(stored).verbatim_kind
+            return replace(stored, content=with_absolute_links(stored.content, kind, entry.url))
         try:
             return self._from_file(data, entry)
         except BoilerstripError as error:
@@ -76,9 +76,10 @@ class MirrorPages:
         text = decode(data, _OPTIONS, "text/markdown; charset=utf-8")[0].replace("\r\n", "\n")
         front_matter, markdown = split_front_matter(text)
         stated = _values_in(front_matter)
-        markdown = with_links(markdown.lstrip("\n"), lambda link: self._absolute(link, entry))
+        kind = entry.verbatim_kind
+        markdown = relinked(markdown.lstrip("\n"), kind, lambda link: self._absolute(link, entry))
         url = str(stated.get("url") or entry.url)
-        contents = Contents(markdown=markdown, is_plain=kind_by_label(url) is Kind.TEXT)
+        contents = Contents(markdown=markdown, is_plain=kind == Kind.TEXT)
         result = result_of(contents, url, _OPTIONS, is_verbatim=True)
         basis = basis_of(result)
         basis.anchors = [fragments for _, fragments in fragments_in(entry.anchors)]

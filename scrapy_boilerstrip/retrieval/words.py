@@ -32,7 +32,8 @@ def indexed_form(text: str) -> str:
 
 def query_for(typed: str) -> str:
     """Any of its words matches. Empty if it has none."""
-    terms = _TERM.findall(_normal(typed[:_LONGEST_QUERY]).lower())
+    # Python would lower İ to two characters, of which the second is no letter.
+    terms = _TERM.findall(_normal(typed[:_LONGEST_QUERY]).replace("İ", "i").lower())
     phrases = list(filter(None, (phrase for term in terms for phrase in _phrases_of(term))))
     telling = [phrase for phrase in phrases if not _FILLERS.issuperset(phrase.split())]
     if telling and telling != phrases and len(terms) <= _SHORT_QUERY:

@@ -36,6 +36,8 @@ _NAME_OF_A_FILE = re.compile(
     r"[^\n]{1,500}\.(?:pdf|docx?|pptx?|xlsx?|od[pst]|epub)|\S+\.(?:md|txt)"
 )
 _A_DOCUMENT = "a document of a known kind"
+_STRAY_NULS = 2
+_MOST_NULS = 0.05  # of a text's characters
 # The `<meta>` under which a page would state each property.
 _META_NAMES = {
     "author": "author",
@@ -117,6 +119,8 @@ def _read(document: Document, options: ConvertOptions) -> Contents:
 def _text_in(document: Document, options: ConvertOptions, notices: list[Notice]) -> Contents:
     text, problem = decode(document.data, options, document.content_type, _A_DOCUMENT)
     check_is_text(text, _A_DOCUMENT)
+    if text.count("\0") > max(_STRAY_NULS, _MOST_NULS * len(text)):
+        raise PageError("it is binary data, UTF-32, or UTF-16 without a BOM: save it as UTF-8")
     if problem:
         notices.append(Notice(Event.ENCODING, problem))
     markdown = re.sub(r"\r\n?", "\n", text)
@@ -134,7 +138,7 @@ def result_of(
     is_filtered = options.link_text_content_to_remove or options.link_hrefs_to_remove
     is_whole = options.include_links and options.include_images and not is_filtered
     if is_verbatim and (is_whole or contents.is_plain):
-        content = contents.markdown.strip("\n")
+        content = contents.markdown.strip("\n") if contents.markdown.strip() else ""
     else:
         content = rendered(html, options)
     stated = {name: one_line(value) for name, value in contents.properties.items()}
@@ -144,6 +148,7 @@ def result_of(
     clues = Clues(headings=[title] if title else [], has_h1=True, author_tags=authors)
     anchors = [own for part in parts for own in part.anchors]
     pages = _page_starts(parts) if contents.pages else ()
+    text_kind = Kind.TEXT if contents.is_plain else Kind.MARKDOWN
     return ConvertResult(
         content=content,
         title=title,
@@ -156,7 +161,7 @@ def result_of(
             anchors,
             options.renderer,
             pages=pages,
-            is_verbatim=is_verbatim and not contents.is_plain,
+            verbatim_kind=str(text_kind) if is_verbatim else "",
         ),
     )
 

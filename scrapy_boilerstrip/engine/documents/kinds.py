@@ -45,7 +45,7 @@ _PDF = re.compile(rb"(?:\xef\xbb\xbf)?\s*%PDF-")
 _OLE_OR_RTF = (b"\xd0\xcf\x11\xe0", b"{\\rtf")
 _ZIP = b"PK\x03\x04"
 _OFFICE_MEMBER = re.compile(rb"\[Content_Types\]\.xml|META-INF/(?:manifest|container)\.xml")
-_PROLOGUE = rb"(?:\xef\xbb\xbf)?(?:\s|<\?xml[^>]*>|<!--[^>]*>)*+"
+_PROLOGUE = rb"(?:\xef\xbb\xbf)?(?:\s|<\?xml[^>]*>|<!--(?s:.*?)-->)*+"
 _HTML = re.compile(_PROLOGUE + rb"<(?:!doctype html|html|head|body)[\s>]", re.IGNORECASE)
 _LIKE_HTML = re.compile(rb"\A(?:\xef\xbb\xbf)?\s*<|\A\xff\xfe|\A\xfe\xff|<!doctype|<html", re.I)
 # Markdown may begin with such a tag, but a text file that does is a part of a page.
@@ -75,7 +75,7 @@ def document_in(
     name = name if kind_by_label(name) else _name_of_download(disposition) or name
     start = data[:_SNIFFED]
     # Some servers call every file HTML. A wiki's page about such a file has a page's tags.
-    if kind_by_label(name) is Kind.MARKDOWN and not _LIKE_HTML.search(start):
+    if kind_by_label(name) is Kind.MARKDOWN and not is_like_html(data):
         content_type = content_type and content_type.replace("text/html", "text/markdown")
     kind = _kind_by_signature(data)
     # A server may send its sign-in page under the type of the file that was asked for.
@@ -84,6 +84,10 @@ def document_in(
     if kind is Kind.TEXT and _FRAGMENT.match(data):
         return None
     return Document(data, kind, file_name_in(name), content_type) if kind else None
+
+
+def is_like_html(data: bytes) -> bool:
+    return bool(_LIKE_HTML.search(data[:_SNIFFED]))
 
 
 def kind_by_label(name: str, content_type: str | None = None) -> Kind | None:

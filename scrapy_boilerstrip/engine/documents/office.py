@@ -32,6 +32,8 @@ def read_office(data: bytes) -> Contents:
         raise PageError("the document is locked with a password or DRM") from None
     except anydoc.ResourceLimitError as error:
         raise PageTooLargeError(f"the document unpacks to too large a size ({error})") from None
+    except anydoc.UnsupportedError:  # its own message gives advice for programmers
+        raise PageError("the document is damaged, or of an unknown format") from None
     except anydoc.ConvertError as error:
         if "out of memory" in str(error):
             raise MemoryError from error

@@ -13,6 +13,7 @@ from urllib.parse import quote, unquote
 from ...base.file_names import file_names, folded
 from ...base.files import Spool
 from ...base.identity import digest, page_url, url_key
+from ..document_links import relinked
 from ..links import read_anchor_table, with_links
 from ..markdown_files import MarkdownFile
 from .index import heading_of, llms_txt
@@ -181,6 +182,7 @@ class Mirror:
             site_name=markdown_file.site_name or "",
             anchors=markdown_file.anchors,
             pages=markdown_file.pages,
+            verbatim_kind=markdown_file.verbatim_kind,
             same_as="",
             kind="",
         )
@@ -233,7 +235,7 @@ class Mirror:
                 return f"{relative(target.file)}#{anchor}"
             return relative(target.file)
 
-        return with_links(text, local)
+        return relinked(text, entry.verbatim_kind, local)
 
     def _target_of(self, url: str) -> Entry | None:
         key = url_key(url)
@@ -250,7 +252,7 @@ class Mirror:
         texts = [f"{heading_of(pages)}\n"]
         for entry in sorted(pages, key=lambda entry: entry.file):
             if (data := self._manifest.read(entry)) is not None:
-                texts.append(with_links(data.decode(), _from_top(entry.file)))
+                texts.append(relinked(data.decode(), entry.verbatim_kind, _from_top(entry.file)))
         return "\n".join(texts)
 
 

@@ -28,6 +28,7 @@ class Entry:
     site_name: str = ""
     anchors: str = ""  # see `anchor_table`
     pages: str = ""  # for each page of a PDF, how many blocks come before it
+    verbatim_kind: str = ""  # that of a document whose own text is in the file
     next_digest: str = ""  # of the file that is being written
     kind: str = ""  # "removed" for a page that has left its site, "other" for what is no page
 

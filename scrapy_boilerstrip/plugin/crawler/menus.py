@@ -5,13 +5,14 @@ import logging
 from scrapy.crawler import Crawler
 from scrapy.http import HtmlResponse, Response, TextResponse
 
+from ...base.errors import PageError
 from ...engine.cleanhtml.plain_text import words_in
 from ...engine.documents.kinds import Kind
 from ...engine.markdown.reading import html_of
 from ...history import readings
-from ...inputs.download import ACCEPT_HTML
 from ..extension import extension_of
-from ..support.responses import DocumentResponse, is_html, like_the_spiders
+from ..support.failures import describe
+from ..support.responses import DocumentResponse, for_html, is_html, is_successful, may_be_cut
 
 logger = logging.getLogger(__name__)
 
@@ -23,11 +24,19 @@ async def pages_with_links(response: TextResponse, crawler: Crawler) -> list[Htm
         return [response]
     assert isinstance(response, DocumentResponse)
     extension, own = extension_of(crawler), _as_html(response)
+    if may_be_cut(response) and response.document.kind is Kind.MARKDOWN:
+        extension.history.note_fault(response, "")  # so the links of earlier nights still count
     if not extension.documents.was_negotiated(response):
         return [own]
-    page = await _html_of_page(response, crawler)
+    try:
+        page = await _html_of_page(response, crawler)
+    except PageError as error:
+        fault = f"its HTML, which has its links, could not be fetched: {error}"
+        logger.warning("%s: %s", response.url, fault)
+        extension.history.note_fault(response, fault)
+        return [own]
     if page is None or not _is_whole_twin(page, own):
-        extension.history.note_fault(response, "")  # so the links of earlier nights still count
+        extension.history.note_fault(response, "")
     return [own] if page is None else [page, own]
 
 
@@ -39,16 +48,15 @@ def _as_html(response: DocumentResponse) -> HtmlResponse:
 
 
 async def _html_of_page(response: Response, crawler: Crawler) -> HtmlResponse | None:
+    """None if the site has only Markdown there."""
     assert crawler.engine is not None and response.request is not None
-    request = like_the_spiders(response.request)
-    request.headers["Accept"] = ACCEPT_HTML
-    request.meta["dont_redirect"] = True
     try:
-        page = await crawler.engine.download_async(request)
+        page = await crawler.engine.download_async(for_html(response.request))
     except Exception as error:  # a download may fail in many ways
-        logger.warning("Cannot get the menus of %s: %s", response.url, error)
-        return None
-    return page if page.status == 200 and is_html(page) else None
+        raise PageError(describe(error)) from error
+    if not is_successful(page):
+        raise PageError(f"HTTP {page.status}")
+    return page if is_html(page) else None
 
 
 def _is_whole_twin(page: HtmlResponse, markdown: HtmlResponse) -> bool:

@@ -23,7 +23,7 @@ from ...history.walls import describe_sign_in, is_sign_in_page
 from ...inputs.login import Login, web_url, without_login
 from ...inputs.logouts import logs_out
 from ..extension import BoilerstripExtension, extension_of
-from ..nightly.requests import EXPECTS_PAGE
+from ..nightly.requests import EXPECTS_PAGE, REFUSAL
 from ..options import CrawlOptions, Powers, SpiderOptions
 from ..powers.noindex import says_noindex
 from ..settings import read_options
@@ -46,7 +46,6 @@ from .traps.guard import TrapGuard, requests_of_a_paused_guard
 # Keys of a request's meta.
 IS_LINK = "boilerstrip_link"  # a page led to it, and not a sitemap
 SITEMAP_SITE = "boilerstrip_sitemap_site"  # the one that robots.txt named for it
-_REFUSAL = "boilerstrip_refusal"  # why the download of a document was stopped
 _NO_PAGE = {"boilerstrip": False}  # a sitemap may be served as HTML
 _NO_START = "it is neither an HTML page nor a sitemap"
 _A_DOCUMENT = "; --documents takes documents"
@@ -174,7 +173,7 @@ class SiteSpider(Spider):
         # The host of a status page or a sign-in must not become the crawl's scope.
         if site_of(response.url) != site_of(url) and await history.is_wall(response):
             return
-        listed, top = sitemap_in(response), top_of_scope(url, response.url)
+        listed, top = sitemap_in(response, response.request), top_of_scope(url, response.url)
         self._starts[url] = top, listed is None
         self.state.setdefault("start pages", []).append(response.url)
         if listed is not None:
@@ -202,7 +201,7 @@ class SiteSpider(Spider):
         yield from self._request_sitemaps(response, on_the_web, start, follows=True)
 
     def parse_sitemap(self, response: Response, start: str, follows: bool) -> Iterator[Request]:
-        if (listed := sitemap_in(response)) is not None:
+        if (listed := sitemap_in(response, response.request)) is not None:
             yield from self._follow_sitemap(response, listed, start, follows)
             return
         self._ledger.note(response.url, Outcome.FAILED, "it is no sitemap")
@@ -212,7 +211,7 @@ class SiteSpider(Spider):
         """`start` travels with each request, so that a resumed crawl still knows its scope."""
         self.accounts.note_redirects(response.request, response.url)
         if not is_page(response, None):
-            refusal = response.meta.get(_REFUSAL, "")
+            refusal = response.meta.get(REFUSAL, "")
             self._ledger.note(
                 response.url, Outcome.FAILED if refusal else Outcome.NOT_HTML, refusal
             )
@@ -311,9 +310,9 @@ class SiteSpider(Spider):
         if others := set(listed.urls).difference(urls):
             remark = f"the sitemap lists another host, as in {min(others)}"
             self.accounts.remark = self.accounts.remark or remark
-        if listed.is_partial:  # so a page is not removed for missing from it
+        if listed.is_partial or (others and not urls):  # so no page is removed for missing from it
             history.note_fault(response, "")
-        nested = {url for url in urls if is_llms_txt(url) and is_llms_txt(response.url)}
+        nested = set(filter(is_llms_txt, urls) if listed.is_llms_txt else ())
         sitemaps = urls if listed.are_sitemaps else sorted(nested)
         if listed.are_sitemaps or sitemaps:
             yield from self._request_sitemaps(response, sitemaps, start, follows)
@@ -377,7 +376,7 @@ class SiteSpider(Spider):
             raise StopDownload(fail=False)
         limit = self._extension.config.convert.max_bytes
         if isinstance(body_length, int) and body_length > limit:
-            request.meta[_REFUSAL] = f"it is larger than max_bytes ({limit})"
+            request.meta[REFUSAL] = f"it is larger than max_bytes ({limit})"
             raise StopDownload(fail=False)
 
 

@@ -12,6 +12,7 @@ from scrapy.http import Response, TextResponse
 from ...base.errors import BoilerstripError
 from ...base.identity import digest, url_key
 from ...base.removals import Removals
+from ...engine.documents.kinds import kind_by_label
 from ...history.decision import FALSE_ANSWERS, GONE_STATUSES, SAYS_NOT_FOUND
 from ...history.night import Answer, Ending, key_for
 from ...history.night_run import NightRun
@@ -23,12 +24,19 @@ from ..support.close_limits import seconds_to_wait
 from ..support.crawl_processor import CrawlProcessor
 from ..support.folders import folder_feeds
 from ..support.not_found import NotFoundPages
-from ..support.responses import is_opted_out, is_page, is_spiders, is_successful, redirected_from
+from ..support.responses import (
+    content_type_of,
+    is_opted_out,
+    is_page,
+    is_spiders,
+    is_successful,
+    redirected_from,
+)
 from ..support.scrapy_compat import in_background
 from .conversions import RESULT_KINDS, SteadyConversions
 from .history import Converted, History, Provenance
 from .probes import Probes
-from .requests import is_for_page, key_of, reading_of
+from .requests import REFUSAL, is_for_page, key_of, reading_of
 from .revalidation import COPY_KINDS, Revalidation
 
 _KEY = "boilerstrip_key"  # in a request's meta, which a redirect inherits
@@ -103,6 +111,8 @@ class KeptHistory(History):
         if not is_success:
             is_gone = status in GONE_STATUSES and request.method == "GET" and not is_sitemap
             self.night_run.note(key, Answer(failure=f"HTTP {status}", is_gone=is_gone))
+        elif is_known and (refusal := self._refusal_of(key, request, response)):
+            self.night_run.note(key, Answer(failure=refusal))
         elif not (is_for_page(request) and is_page(response, request)):
             reading = reading_of(response, self._memory.reading(key))
             self.night_run.note(key, Answer(reading=reading))
@@ -125,7 +135,11 @@ class KeptHistory(History):
             self._decision.night.faults.setdefault(self._key_of(response), "")
 
     def note_fault(self, response: Response, reason: str) -> None:
-        self._decision.night.faults[self._key_of(response)] = reason
+        faults = self._decision.night.faults
+        faults[self._key_of(response)] = reason
+        # If the redirect is new, last night's links are known under the URL that was asked for.
+        for url in redirected_from(response.request):
+            faults.setdefault(url_key(url), "")
 
     def note_learned(self, site: str, removals: Removals) -> None:
         self._conversions.editions.note_learned(site, removals)
@@ -228,6 +242,16 @@ class KeptHistory(History):
         key = key_of(request)
         is_hands_off = is_opted_out(request) and key in self._memory.known
         return key if is_spiders(request) and not is_hands_off else None
+
+    def _refusal_of(self, key: str, request: Request, response: Response) -> str:
+        """Why a known document is not read tonight, though it has kept its type."""
+        if refusal := request.meta.get(REFUSAL):
+            return str(refusal)
+        if self._config.powers.documents or is_page(response, request):
+            return ""
+        last, kind = self._memory.reading(key), kind_by_label(key, content_type_of(response))
+        is_same_kind = last is not None and last.kind == kind
+        return f"it is {kind}, and this crawl takes no documents" if is_same_kind else ""
 
     def _key_of(self, response: Response) -> str:
         request = response.request

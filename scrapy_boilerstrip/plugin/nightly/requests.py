@@ -13,6 +13,7 @@ from ...history.readings import Reading
 from ...history.walls import is_sign_in_page
 from ..support.responses import (
     DocumentResponse,
+    has_stated_length,
     is_gzip_file,
     is_html,
     is_opted_out,
@@ -26,6 +27,7 @@ from ..support.responses import (
 PROBE = "boilerstrip_probe"
 IMAGE = "boilerstrip_image"
 EXPECTS_PAGE = "boilerstrip_expects_page"  # any other answer is of no use to the spider
+REFUSAL = "boilerstrip_refusal"  # why the download of a document was stopped
 
 
 class Image(NamedTuple):
@@ -57,7 +59,8 @@ def reading_of(response: Response, last: Reading | None) -> Reading:
     if last and last.body == body and is_same_kind:
         return replace(last, is_of_target=False)
     if isinstance(response, DocumentResponse):
-        return readings.read_document(response.text, kind, body)
+        is_stated = has_stated_length(response)
+        return readings.read_text(response.text, kind, body, has_stated_length=is_stated)
     reading = readings.read(_text_of(response), kind, body)
     if "dataloss" in response.flags:
         reading = replace(reading, closing="")

@@ -7,7 +7,7 @@ from ...base.errors import OptionError
 from ..options import Powers
 from ..support.folders import folder_feeds
 from .images import ImageHostsMiddleware, MirroredImagesPipeline, StoredImagesPipeline
-from .markdown import PreferMarkdownMiddleware
+from .markdown import HtmlFallbackMiddleware, PreferMarkdownMiddleware
 from .noindex import NoindexMiddleware
 from .politeness import POLITE_SETTINGS, PolitenessMiddleware
 from .twins import TwinsPipeline
@@ -28,6 +28,7 @@ def enable_powers(settings: BaseSettings, powers: Powers) -> None:
         enable("ITEM_PIPELINES", _pipeline_for_images(settings), 800)
     if powers.prefer_markdown:
         enable("DOWNLOADER_MIDDLEWARES", PreferMarkdownMiddleware, 390)
+        enable("DOWNLOADER_MIDDLEWARES", HtmlFallbackMiddleware, 610)
     if powers.skip_noindex:
         enable("SPIDER_MIDDLEWARES", NoindexMiddleware, 20)
     if powers.merge_twins:

@@ -15,7 +15,7 @@ from .responses import (
     is_successful,
     is_whole,
 )
-from .sitemaps import sitemap_in
+from .sitemaps import answers_for_llms_txt, sitemap_in
 
 
 class Documents:
@@ -50,7 +50,9 @@ class Documents:
         document = document_of(response)
         if document is None or document.kind not in self.kinds or document.is_for_crawlers:
             return response
-        if document.kind is Kind.TEXT and sitemap_in(response) is not None:
+        if answers_for_llms_txt(response, request):
+            return response
+        if document.kind is Kind.TEXT and sitemap_in(response, request) is not None:
             return response
         kind = TextDocumentResponse if document.kind in TEXT_KINDS else DocumentResponse
         values = {name: getattr(response, name) for name in Response.attributes}

@@ -14,6 +14,7 @@ from scrapy.http.request import NO_CALLBACK
 from ...base.identity import url_key
 from ...base.options import MIB
 from ...engine.documents.kinds import Document, Kind, document_in
+from ...inputs.download import ACCEPT_HTML
 
 _LARGEST_SITEMAP = 50 * MIB  # the protocol's own limit
 _START_OF_GZIP = b"\x1f\x8b\x08"
@@ -76,6 +77,16 @@ def is_whole(response: Response) -> bool:
     return {"download_stopped", "dataloss"}.isdisjoint(response.flags)
 
 
+def has_stated_length(response: Response) -> bool:
+    """Otherwise the body ended when the connection did, which may have been too soon."""
+    return "partial" not in response.flags
+
+
+def may_be_cut(response: Response) -> bool:
+    """For a text: it ends inside a line, and nothing says that it should."""
+    return not (has_stated_length(response) or response.body.endswith((b"\n", b"\r")))
+
+
 def redirected_from(request: Request | None) -> tuple[str, ...]:
     """The URLs that led to it, the first one first."""
     return tuple(request.meta.get("redirect_urls", ())) if request else ()
@@ -92,6 +103,14 @@ def like_the_spiders(request: Request) -> Request:
     own = Request(request.url, NO_CALLBACK, headers=request.headers, meta=meta)
     for name in _HEADERS_OF_ONE_REQUEST:
         own.headers.pop(name, None)
+    return own
+
+
+def for_html(request: Request) -> Request:
+    """Asks the same URL for its HTML, and follows no redirect."""
+    own = like_the_spiders(request)
+    own.headers["Accept"] = ACCEPT_HTML
+    own.meta["dont_redirect"] = True
     return own
 
 

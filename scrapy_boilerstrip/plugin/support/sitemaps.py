@@ -6,6 +6,7 @@ from typing import NamedTuple
 from urllib.parse import urljoin
 
 from parsel import Selector
+from scrapy import Request
 from scrapy.http import Response
 from w3lib.encoding import html_to_unicode
 
@@ -15,10 +16,11 @@ from ...engine.markdown.reading import html_of
 from ...engine.page.urls import Resolver
 from ...history.readings import feed_root, sitemap_root
 from ...inputs.text import entries_in
-from .responses import document_of, unpacked_body
+from .responses import document_of, may_be_cut, redirected_from, unpacked_body
 
 _URL = re.compile(r"https?://[^<>]+", re.IGNORECASE)
 _BARE_URL = re.compile(r"https?://[^\s<>]*[^\s<>.,:;)]")
+_ENTRY = re.compile(r"^[ \t]*(?:[-*+] |\d+[.)] |[\[|]|<?https?://)", re.MULTILINE)  # of a list
 # Where an entry of a feed names its page, the best first.
 _PLACES = (
     "link[not(@rel) or @rel = 'alternate'][not(@type) or contains(@type, 'html')]/@href",
@@ -31,15 +33,13 @@ class Listed(NamedTuple):
     urls: list[str]
     are_sitemaps: bool
     is_partial: bool = False  # a feed drops its older entries, and a file may be cut short
+    is_llms_txt: bool = False
 
 
-def sitemap_in(response: Response) -> Listed | None:
+def sitemap_in(response: Response, request: Request | None) -> Listed | None:
     _, text = html_to_unicode(None, unpacked_body(response))
-    is_markdown = is_llms_txt(response.url) and document_of(response) is not None
-    if is_markdown and (links := _links_of_markdown(text, response.url)):
-        last_line = text.rpartition("\n")[2]
-        is_cut = bool(last_line.strip()) and not _links_of_markdown(last_line, response.url)
-        return Listed(links, are_sitemaps=False, is_partial=is_cut)
+    if answers_for_llms_txt(response, request) and (listed := _llms_txt_in(text, response)):
+        return listed
     if feed_root(text):
         return Listed(_entries_of_feed(text, response.url), are_sitemaps=False, is_partial=True)
     if sitemap_root(text):
@@ -58,8 +58,26 @@ def is_llms_txt(url: str) -> bool:
     return file_name_in(url).lower() == "llms.txt"
 
 
+def answers_for_llms_txt(response: Response, request: Request | None) -> bool:
+    """A redirect may lead to a file of another name."""
+    urls = (response.url, *redirected_from(request))
+    return any(map(is_llms_txt, urls)) and document_of(response) is not None
+
+
+def _llms_txt_in(text: str, response: Response) -> Listed | None:
+    markdown = re.sub(r"\r\n?", "\n", text)
+    links = _links_of_markdown(markdown, response.url)
+    if not links:
+        return None
+    last_line = markdown.rpartition("\n")[2]
+    is_cut = bool(last_line.strip()) and not _links_of_markdown(last_line, response.url)
+    may_be_notice = not _ENTRY.search(markdown)  # its links stand only in sentences
+    is_partial = is_cut or may_be_cut(response) or may_be_notice
+    return Listed(links, are_sitemaps=False, is_partial=is_partial, is_llms_txt=True)
+
+
 def _links_of_markdown(text: str, url: str) -> list[str]:
-    links = Selector(text=html_of(text.replace("\r", "")), type="html").xpath("//a/@href").getall()
+    links = Selector(text=html_of(text), type="html").xpath("//a/@href").getall()
     links = links or _BARE_URL.findall(text)
     urls = filter(None, map(Resolver(url, None).resolve, links))
     return [page_url(link) for link in urls if _URL.fullmatch(link)]

@@ -5,5 +5,6 @@ it differs from CommonMark, it shows more: a tag that is not for formatting stay
 """
 
 from .blocks import html_of, split_front_matter
+from .inlines import DESTINATION, url_in
 
-__all__ = ["html_of", "split_front_matter"]
+__all__ = ["DESTINATION", "html_of", "split_front_matter", "url_in"]

@@ -9,7 +9,8 @@ from .inlines import BLOCK_TAG_NAMES, DESTINATION, TITLE, inline_html, label_key
 
 _Lines = deque[str]
 
-_FRONT_MATTER = re.compile(r"---[ \t]*\n(?=[\w-]+:)((?:[^\n]*\n){1,500}?)---[ \t]*(?:\n|\Z)")
+_YAML_LINE = r"(?>[ \t#\]}-][^\n]*\n|[^\n:]*+:[^\n]*\n|\n)"  # slides stand between rules too
+_FRONT_MATTER = re.compile(rf"---[ \t]*\n(?=[\w-]+:)({_YAML_LINE}{{1,500}}?)---[ \t]*(?:\n|\Z)")
 _DEFINITION = re.compile(
     rf"^ {{0,3}}\[([^\[\]^][^\[\]]{{0,999}})\]:[ \t]*+(?=\S)({DESTINATION})(?: ++{TITLE})? *+$",
     re.MULTILINE,
