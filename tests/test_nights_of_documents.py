@@ -153,10 +153,8 @@ def test_a_cut_is_seen_on_the_night_that_a_page_changes_its_form(
 def test_a_mirror_changes_the_links_of_a_document_and_nothing_else(serve, mirrored, tmp_path):
     links = '[a]({0}) [b](<{0}> (Title)) <a href="{0}">c</a> [d][r]\n\n  [r]:  {0}\n'
     server = serve({})
-    code = (
-        f"\nCode:\n\n    f[0](p1) [x]({server.url}p1)\n\n"
+    code = f"\nCode:\n\n    f[0](p1) [x]({server.url}p1)\n\n"
     code += "- `g[1](p1)`\n\n  ~~~\n  h[2](p1)\n  ~~~\n"
-    )
     text = f"Write [one]({server.url}p1) to link.\n"
     documents = {"/a.md": (200, MARKDOWN_TYPE, links.format("p1") + code)}
     server.pages |= site_with(documents | {"/b.txt": (200, PLAIN, text)})
