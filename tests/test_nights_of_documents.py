@@ -8,7 +8,7 @@ from scrapy_boilerstrip import read_mirror
 
 from .documents import MARKDOWN_TYPE, PDF_TYPE, body, docx, manual, pdf
 from .pages import anchors, article, framed, linked_site, prose
-from .server import redirect
+from .server import redirect, with_etag
 from .test_crawled_documents import ANY_FILE, PLAIN, negotiating, statuses
 
 pytestmark = pytest.mark.crawl
@@ -51,6 +51,14 @@ def test_false_answers_replace_and_remove_nothing(serve, mirrored):
     assert len(first.files) == 9 and mirrored(server, *FLAGS).files == first.files
 
 
+def test_a_challenge_does_not_replace_a_short_text_without_an_ending(serve, mirrored):
+    pages = {"/llms.txt": (200, PLAIN, "- [Install](/install)\n- [One](/p1)\n"), "/p1": article(1)}
+    server = serve(pages | {"/install": (200, PLAIN, prose("install", 8) + "\n")})
+    first = mirrored(server, start="/llms.txt")
+    server.pages["/install"] = f"<html><h1>Checking your browser</h1>{prose('wall', 110)}</html>"
+    assert mirrored(server, start="/llms.txt").files == first.files
+
+
 def test_real_changes_are_taken(serve, mirrored):
     def heights(days):
         return 200, PLAIN, "Heights\n\n" + "".join(f"03-{n:02} {n / 7:.2f}\n" for n in range(days))
@@ -73,8 +81,9 @@ def test_real_changes_are_taken(serve, mirrored):
 def test_markdown_that_may_be_cut_keeps_the_pages_that_it_linked(serve, mirrored):
     server = serve(site_with({"/guide.md": (200, MARKDOWN_TYPE, GUIDE)}))
     mirrored(server, *FLAGS)
-    server.pages["/guide.md"] = 200, MARKDOWN_TYPE, GUIDE[:-5]
-    assert "more.md.md" in mirrored(server, *FLAGS).files
+    server.pages["/guide.md"] = with_etag(GUIDE[:-5], MARKDOWN_TYPE)
+    for _ in range(2):
+        assert "more.md.md" in mirrored(server, *FLAGS).files
     server.pages["/guide.md"] = with_length(GUIDE.partition(" See")[0])
     assert "more.md.md" not in mirrored(server, *FLAGS).files
 
@@ -100,7 +109,7 @@ def test_only_a_sound_llms_txt_removes_pages(serve, mirrored):
     ):
         server.pages["/a/llms.txt"] = answer
         assert mirrored(server, "--prune", start="/llms.txt").files == first.files
-    server.pages["/a/llms.txt"] = 200, PLAIN, LISTING.partition("\n")[0] + "\r"
+    server.pages["/a/llms.txt"] = 200, PLAIN, "## [Page 2](/p2)\r"
     assert statuses(mirrored(server, "--prune", start="/llms.txt")) == {"p3": "removed"}
 
 
@@ -110,6 +119,12 @@ def test_an_llms_txt_may_redirect_to_a_file_of_another_name(serve, mirrored):
     pages["/a-3f2a.txt"] = 200, PLAIN, LISTING
     night = mirrored(serve(linked_site(4) | pages), start="/llms.txt")
     assert set(night.files) == {"p1.md", "p2.md", "p3.md"}
+
+
+def test_a_document_stays_a_page_though_a_linked_llms_txt_leads_to_it(serve, mirrored):
+    pages = {"/llms.txt": redirect("/guide.md"), "/guide.md": with_length(GUIDE)}
+    pages |= {"/": article(0, links=anchors(["/llms.txt"]))}
+    assert "guide.md.md" in mirrored(serve(pages), *FLAGS).files
 
 
 @pytest.mark.parametrize("answer", [redirect("/own.md"), (404, {}, ""), (406, {}, "")])
@@ -123,10 +138,26 @@ def test_a_page_is_gone_or_has_moved_only_if_its_html_has(serve, mirrored, answe
     assert statuses(mirrored(server, "--prefer-markdown", "--prune"))["p3"] == "removed"
 
 
+def test_a_renamed_hub_whose_html_fails_removes_nothing(serve, mirrored):
+    server = serve(linked_site(4, chain=True))
+    mirrored(server)
+    server.pages["/"] = article(0, links=anchors(["/hub"]))
+    server.pages["/hub"] = by_accept((406, {}, ""), (200, {"Content-Length": "999"}, "<html>"))
+    assert len(mirrored(server, "--prefer-markdown", "--prune").files) == 4
+
+
+def test_menus_are_found_behind_a_redirect_for_the_markdown_alone(serve, mirrored):
+    server = serve(linked_site(3, chain=True))
+    server.pages["/p1"] = by_accept(redirect("/p1?as=md"), server.pages["/p1"])
+    server.pages["/p1?as=md"] = 200, MARKDOWN_TYPE, prose("1p0") + "\n"
+    assert "p2.md" in mirrored(server, "--prefer-markdown").files
+
+
 def test_a_page_that_has_moved_is_asked_for_its_markdown(serve, mirrored):
     server = serve(negotiating(3))
     server.pages |= {"/p2": redirect("/new"), "/new": server.pages["/p2"]}
-    assert mirrored(server, "--prefer-markdown").files["new.md"].endswith(f"{prose('2p0')}\n")
+    night = mirrored(server, "--prefer-markdown")
+    assert night.files["new.md"].endswith(f"{prose('2p0')}\n") and night.asked.count("/p2") == 1
 
 
 def test_menus_that_cannot_be_fetched_are_reported(serve, mirrored):
@@ -155,6 +186,7 @@ def test_a_mirror_changes_the_links_of_a_document_and_nothing_else(serve, mirror
     server = serve({})
     code = f"\nCode:\n\n    f[0](p1) [x]({server.url}p1)\n\n"
     code += "- `g[1](p1)`\n\n  ~~~\n  h[2](p1)\n  ~~~\n"
+    code += '\n<pre>k[3](p1)</pre>\n\n<code>m[4](p1)</code> <a href="https://example.org/?a=1&copy=2">e</a>\n'
     text = f"Write [one]({server.url}p1) to link.\n"
     documents = {"/a.md": (200, MARKDOWN_TYPE, links.format("p1") + code)}
     server.pages |= site_with(documents | {"/b.txt": (200, PLAIN, text)})

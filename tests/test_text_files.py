@@ -31,6 +31,12 @@ def test_piped_html_is_a_page_under_any_url(path):
     assert command("convert", "--url", url, stdin=FRAGMENT.encode())[1] == CONVERTED
 
 
+def test_a_piped_readme_may_open_and_close_with_tags():
+    readme = '<p align="center">Acme</p>\n\n# Use\n\n    if (a<b)\n\n<a href="#">Top</a>\n'
+    url = "https://example.org/README.md"
+    assert command("convert", "--url", url, stdin=readme.encode())[1] == readme
+
+
 def test_a_page_may_open_with_a_conditional_comment(tmp_path):
     html = f"<!--[if IE]><p>Old</p><![endif]--><!DOCTYPE html><html>{FRAGMENT}</html>"
     (tmp_path / "a.pdf").write_text(html)

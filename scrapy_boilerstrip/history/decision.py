@@ -330,7 +330,8 @@ class Decision:
             before = None
         if before and readings.has_other_type(before, now):
             is_own = before == self._before(key)  # and not that of a page that redirects here
-            if not (is_own and readings.replaces_a_notice(before, now, key)):
+            others = self._sample_beside(key)
+            if not (is_own and readings.replaces_a_notice(before, now, key, others)):
                 return Verdict(Finding.OTHER_TYPE, now.kind)
         if before and readings.has_lost_text(before, now):
             others = self._sample_beside(key)

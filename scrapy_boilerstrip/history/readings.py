@@ -140,12 +140,17 @@ def has_other_type(before: Reading, now: Reading) -> bool:
     return (before.kind, now.kind) != (Kind.MARKDOWN, HTML) or has_lost_text(before, now)
 
 
-def replaces_a_notice(before: Reading, now: Reading, url: str) -> bool:
+def replaces_a_notice(before: Reading, now: Reading, url: str, others: Sequence[Reading]) -> bool:
     """A few words of the wrong type have given way to a text of the type that the URL names."""
-    named = kind_by_label(url)
-    was_wrong_type = before.kind != named if named else before.kind == Kind.TEXT
-    is_right_type = now.kind == named if named else now.is_page
-    return was_wrong_type and is_right_type and has_collapsed(now, before)
+    if not has_collapsed(now, before):
+        return False
+    if named := kind_by_label(url):
+        return now.kind == named
+    # It may be a real text that has met a challenge, so HTML must show the site's template.
+    template = _template_of(others)
+    shown = template.intersection(now.marks.split())
+    has_template = len(shown) >= max(_SMALLEST_TEMPLATE, _KEPT_TEMPLATE_IF_SHRUNK * len(template))
+    return before.kind == Kind.TEXT and (now.is_document or has_template)
 
 
 def is_cut_short(before: Reading | None, now: Reading) -> bool:
@@ -197,8 +202,7 @@ def has_lost_template(before: Reading, now: Reading, others: Sequence[Reading]) 
     if now.kind != HTML:  # a document has no template, so only the size of its text can tell
         return has_collapsed(before, now)
     own, tonight = set(before.marks.split()), set(now.marks.split())
-    counts = Counter(mark for other in others for mark in other.marks.split())
-    template = {mark for mark, count in counts.items() if 2 * count > len(others)}
+    template = _template_of(others)
     expected = template & own if own else template
     is_shrunk = has_shrunk(before, now)
     if len(expected) < _SMALLEST_TEMPLATE:
@@ -210,6 +214,11 @@ def has_lost_template(before: Reading, now: Reading, others: Sequence[Reading]) 
         expected = own
     kept = tonight & (own | template)
     return len(kept) < len(expected) * (_KEPT_TEMPLATE_IF_SHRUNK if is_shrunk else _KEPT_TEMPLATE)
+
+
+def _template_of(pages: Sequence[Reading]) -> set[str]:
+    counts = Counter(mark for page in pages for mark in page.marks.split())
+    return {mark for mark, count in counts.items() if 2 * count > len(pages)}
 
 
 def are_alike(one: Reading, other: Reading) -> bool:

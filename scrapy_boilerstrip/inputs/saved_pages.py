@@ -21,7 +21,6 @@ from ..engine.documents.kinds import (
     Kind,
     document_in,
     file_name_in,
-    is_like_html,
 )
 from ..engine.page.source import detach
 from .warc import GZIP_FORMAT, GZIP_MARK
@@ -30,9 +29,9 @@ _SNIFFED = 2048
 # For standard input, which has no name: a heading, or front matter.
 _OPENS_AS_MARKDOWN = re.compile(rb"(?:\xef\xbb\xbf)?\s*(?:#{1,6} |---\r?\n|[^<\n]+\n={3})")
 _ENDS_AS_HTML = re.compile(rb"(?i)</(?:html|body|main|article)>\s*+\Z")
-_MARKUP = re.compile(
-    r"</\w|<(?:!doctype|html|head|body|meta|title|div|p|br|h\d|li|table|img|a)[\s>/]", re.IGNORECASE
-)
+_HEADING_OR_FENCE = re.compile(r"^(?:#{1,6} |```)", re.MULTILINE)
+_OFTEN_UNCLOSED = r"!doctype|html|head|body|meta|link|title|div|p|br|hr|h\d|li|table|img|a"
+_MARKUP = re.compile(rf"</\w|<(?:{_OFTEN_UNCLOSED})[\s>/]|<\w+\s+[\w-]+=", re.IGNORECASE)
 _SUFFIXES = (".html", ".htm", ".xhtml")
 _BESIDE_A_DOCUMENT = ("~$", "._")  # how Office's lock files and macOS's resource files begin
 
@@ -99,7 +98,7 @@ def loaded(saved: Saved, options: PageOptions) -> bytes | Document:
     if isinstance(saved.page, Path):
         name = saved.page.name
     else:  # a page about a file often has the file's name in its URL
-        name = "" if is_like_html(data) else saved.url or ""
+        name = "" if _is_all_html(data) else saved.url or ""
     if document := document_in(data, name):
         return document
     if why := _why_no_page(data):
@@ -109,6 +108,12 @@ def loaded(saved: Saved, options: PageOptions) -> bytes | Document:
     if not name.lower().endswith(_SUFFIXES) and _is_plain_text(data):
         return Document(data, Kind.TEXT, file_name_in(name))
     return data
+
+
+def _is_all_html(data: bytes) -> bool:
+    """A README may open and close with tags too."""
+    text = html_to_unicode(None, data)[1].strip()
+    return text.startswith("<") and text.endswith(">") and not _HEADING_OR_FENCE.search(text)
 
 
 def _is_plain_text(data: bytes) -> bool:

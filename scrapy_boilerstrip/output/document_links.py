@@ -20,6 +20,10 @@ _BEFORE_TARGET = re.compile(
 )
 _MARK = "boilerstrip-target-{}:"
 _MARK_IN_A_TAG = re.compile(r"""=["']""" + _MARK.format(r"(\d+)"))
+_RAW_CODE = re.compile(
+    r"<pre\b.*?(?:</pre>|\Z)|<code>(?:(?!<code>).)*?</code>", re.IGNORECASE | re.DOTALL
+)
+_ENTITY = re.compile(r"&#?\w+;")
 _BARE_TARGET = re.compile(DESTINATION)
 _ENCLOSED_TARGET = re.compile(r"[^<>\n]*")
 _ENDS_A_TARGET = re.compile(r"[\s()<>]")
@@ -46,7 +50,7 @@ def _with_document_links(markdown: str, new_target: _NewTarget) -> str:
     parts, position = [], 0
     for opening in _openings_of_links(markdown):
         written = _target_after(opening)
-        url = unescape(written) if opening["quote"] else url_in(written)
+        url = _unescaped(written) if opening["quote"] else url_in(written)
         target = new_target(url)
         if target is None or target == url:
             continue
@@ -59,7 +63,7 @@ def _with_document_links(markdown: str, new_target: _NewTarget) -> str:
 def _openings_of_links(markdown: str) -> Iterator[re.Match[str]]:
     """Whatever looks like a target gets a mark, and the reader shows which ones are not in code."""
     marked = _BEFORE_TARGET.sub(lambda match: match[0] + _MARK.format(match.end()), markdown)
-    starts = set(_MARK_IN_A_TAG.findall(html_of(marked)))
+    starts = set(_MARK_IN_A_TAG.findall(_RAW_CODE.sub("", html_of(marked))))
     return (match for match in _BEFORE_TARGET.finditer(markdown) if str(match.end()) in starts)
 
 
@@ -69,6 +73,11 @@ def _target_after(opening: re.Match[str]) -> str:
     match = pattern.match(opening.string, opening.end())
     assert match is not None  # either may match nothing
     return match[0].partition(opening["quote"])[0] if opening["quote"] else match[0]
+
+
+def _unescaped(attribute: str) -> str:
+    """Without its semicolon, `&copy` is a part of a query."""
+    return _ENTITY.sub(lambda match: unescape(match[0]), attribute)
 
 
 def _for_markdown(url: str) -> str:

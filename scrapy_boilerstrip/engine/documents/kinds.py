@@ -75,7 +75,7 @@ def document_in(
     name = name if kind_by_label(name) else _name_of_download(disposition) or name
     start = data[:_SNIFFED]
     # Some servers call every file HTML. A wiki's page about such a file has a page's tags.
-    if kind_by_label(name) is Kind.MARKDOWN and not is_like_html(data):
+    if kind_by_label(name) is Kind.MARKDOWN and not _LIKE_HTML.search(start):
         content_type = content_type and content_type.replace("text/html", "text/markdown")
     kind = _kind_by_signature(data)
     # A server may send its sign-in page under the type of the file that was asked for.
@@ -84,10 +84,6 @@ def document_in(
     if kind is Kind.TEXT and _FRAGMENT.match(data):
         return None
     return Document(data, kind, file_name_in(name), content_type) if kind else None
-
-
-def is_like_html(data: bytes) -> bool:
-    return bool(_LIKE_HTML.search(data[:_SNIFFED]))
 
 
 def kind_by_label(name: str, content_type: str | None = None) -> Kind | None:

@@ -1,6 +1,7 @@
 """Finds the links of a page that came as a document, whose menus only its HTML has."""
 
 import logging
+from http import HTTPStatus
 
 from scrapy.crawler import Crawler
 from scrapy.http import HtmlResponse, Response, TextResponse
@@ -10,9 +11,17 @@ from ...engine.cleanhtml.plain_text import words_in
 from ...engine.documents.kinds import Kind
 from ...engine.markdown.reading import html_of
 from ...history import readings
+from ...inputs.download import ACCEPT_HTML
 from ..extension import extension_of
 from ..support.failures import describe
-from ..support.responses import DocumentResponse, for_html, is_html, is_successful, may_be_cut
+from ..support.responses import (
+    DocumentResponse,
+    is_html,
+    is_successful,
+    like_the_spiders,
+    may_be_cut,
+    redirected_from,
+)
 
 logger = logging.getLogger(__name__)
 
@@ -48,15 +57,21 @@ def _as_html(response: DocumentResponse) -> HtmlResponse:
 
 
 async def _html_of_page(response: Response, crawler: Crawler) -> HtmlResponse | None:
-    """None if the site has only Markdown there."""
+    """None if the site has only Markdown there. A redirect may have been for the Markdown alone."""
     assert crawler.engine is not None and response.request is not None
-    try:
-        page = await crawler.engine.download_async(for_html(response.request))
-    except Exception as error:  # a download may fail in many ways
-        raise PageError(describe(error)) from error
-    if not is_successful(page):
-        raise PageError(f"HTTP {page.status}")
-    return page if is_html(page) else None
+    for url in (response.url, *redirected_from(response.request)[-1:]):
+        request = like_the_spiders(response.request).replace(url=url)
+        request.headers["Accept"] = ACCEPT_HTML
+        request.meta["dont_redirect"] = True
+        try:
+            page = await crawler.engine.download_async(request)
+        except Exception as error:  # a download may fail in many ways
+            raise PageError(describe(error)) from error
+        if page.status >= HTTPStatus.BAD_REQUEST:
+            raise PageError(f"HTTP {page.status}")
+        if is_successful(page) and is_html(page):
+            return page
+    return None
 
 
 def _is_whole_twin(page: HtmlResponse, markdown: HtmlResponse) -> bool:

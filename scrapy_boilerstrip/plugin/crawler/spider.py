@@ -28,6 +28,7 @@ from ..options import CrawlOptions, Powers, SpiderOptions
 from ..powers.noindex import says_noindex
 from ..settings import read_options
 from ..support.responses import (
+    START_URL,
     comes_back,
     content_type_of,
     is_html,
@@ -159,13 +160,13 @@ class SiteSpider(Spider):
             self._ledger.forget(url)
         for url in self.start_urls:
             if url not in self._starts and self._ledger.find(url):
-                yield self._request(url, self.parse_start, {"start_url": url})
+                yield self._request(url, self.parse_start, {START_URL: url})
         if self.guard is None:
             for request in requests_of_a_paused_guard(self.crawler):
                 self.crawler.engine.crawl(request)
 
     async def parse_start(self, response: Response) -> AsyncIterator[Any]:
-        url, history = response.meta.get("start_url", response.url), self._extension.history
+        url, history = response.meta.get(START_URL, response.url), self._extension.history
         if url in self._starts:
             return  # a paused crawl had it in its queue too
         if self._is_sign_in(response, is_start=True):
@@ -227,7 +228,7 @@ class SiteSpider(Spider):
             for request in self._requests(links, scopes, follows, is_link=True):
                 yield request
             if self.guard is not None:
-                self.guard.end_page(response, is_start="start_url" in response.meta)
+                self.guard.end_page(response, is_start=START_URL in response.meta)
         if is_taken:
             async for output in _outputs_of(self.parse(response)):
                 yield output

@@ -16,7 +16,7 @@ from scrapy.responsetypes import responsetypes
 from ...base.identity import url_key
 from ...history.memory import Memory
 from ...service.statistics import Counts
-from ..support.responses import is_page, is_whole
+from ..support.responses import TextDocumentResponse, is_page, is_whole, may_be_cut
 from .requests import IMAGE, is_for_page, is_probe
 
 COPY_KINDS = ("response", "body")
@@ -105,7 +105,8 @@ class Revalidation:
     def _stage_copy(self, request: Request, response: Response, sent: _Sent) -> None:
         """It becomes the stored response only if the page is converted, and found sound."""
         key = url_key(request.url)
-        is_sound = is_whole(response) and is_page(response, request)
+        is_in_doubt = isinstance(response, TextDocumentResponse) and may_be_cut(response)
+        is_sound = is_whole(response) and is_page(response, request) and not is_in_doubt
         is_of_use = is_sound and len(response.body) <= self._largest
         stored = _stored_form(response.headers, sent.headers) if is_of_use else None
         self._memory.save(key, dict.fromkeys(COPY_KINDS), is_staged=False)

@@ -5,16 +5,16 @@ import logging
 from scrapy import Request
 from scrapy.http import Response
 
-from ...engine.documents.kinds import kind_by_label
-from ...inputs.download import ACCEPT_MARKDOWN, NO_MARKDOWN_STATUSES
+from ...base.identity import without_query
+from ...engine.documents.kinds import Kind, kind_by_label
+from ...inputs.download import ACCEPT_HTML, ACCEPT_MARKDOWN, NO_MARKDOWN_STATUSES
 from ..extension import Component
 from ..nightly.requests import is_for_page, is_probe
-from ..support.responses import for_html
 
 logger = logging.getLogger(__name__)
 
 _NO_MENUS = "%s came as Markdown, in which a spider that looks for links in HTML finds none"
-_REDIRECT_STATUSES = (301, 302, 303, 307, 308)
+_WAS_UNFILTERED = "boilerstrip_was_unfiltered"  # in the meta of a request that asks again
 
 
 class PreferMarkdownMiddleware(Component):
@@ -43,13 +43,20 @@ class HtmlFallbackMiddleware(Component):
     which does not lead back to the page's menus.
     """
 
-    async def process_response(self, request: Request, response: Response) -> Response:
+    def process_response(self, request: Request, response: Response) -> Request | Response:
+        # Scrapy makes a redirect from this request, and that one must be filtered as usual.
+        request.dont_filter = request.meta.pop(_WAS_UNFILTERED, request.dont_filter)
         wanted_markdown = request.headers.get("Accept") == ACCEPT_MARKDOWN.encode()
-        is_redirect = response.status in _REDIRECT_STATUSES
-        is_in_doubt = is_redirect or response.status in NO_MARKDOWN_STATUSES
-        if not (wanted_markdown and is_in_doubt) or kind_by_label(request.url):
+        if not (wanted_markdown and _has_no_markdown(response)):
             return response
-        assert self._crawler.engine is not None
-        page = await self._crawler.engine.download_async(for_html(request))
-        page.request = None  # Scrapy then ties it to the spider's request
-        return page
+        again = request.replace(dont_filter=True)
+        again.headers["Accept"] = ACCEPT_HTML
+        again.meta[_WAS_UNFILTERED] = request.dont_filter
+        return again
+
+
+def _has_no_markdown(response: Response) -> bool:
+    target = (response.headers.get("Location") or b"").decode("latin-1")
+    path = without_query(target)
+    is_sent_to_a_file = kind_by_label(path) is Kind.MARKDOWN and not kind_by_label(response.url)
+    return is_sent_to_a_file or response.status in NO_MARKDOWN_STATUSES

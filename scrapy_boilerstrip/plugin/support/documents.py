@@ -8,6 +8,7 @@ from ...engine.documents.conversion import readable_kinds
 from ...engine.documents.kinds import TEXT_KINDS, Kind, kind_by_label, may_be_document
 from ..options import Powers
 from .responses import (
+    START_URL,
     DocumentResponse,
     TextDocumentResponse,
     document_of,
@@ -50,9 +51,9 @@ class Documents:
         document = document_of(response)
         if document is None or document.kind not in self.kinds or document.is_for_crawlers:
             return response
-        if answers_for_llms_txt(response, request):
+        if START_URL in request.meta and answers_for_llms_txt(response, request):
             return response
-        if document.kind is Kind.TEXT and sitemap_in(response, request) is not None:
+        if document.kind is Kind.TEXT and sitemap_in(response, None) is not None:
             return response
         kind = TextDocumentResponse if document.kind in TEXT_KINDS else DocumentResponse
         values = {name: getattr(response, name) for name in Response.attributes}

@@ -14,8 +14,8 @@ from scrapy.http.request import NO_CALLBACK
 from ...base.identity import url_key
 from ...base.options import MIB
 from ...engine.documents.kinds import Document, Kind, document_in
-from ...inputs.download import ACCEPT_HTML
 
+START_URL = "start_url"  # in the meta of a request with which `SiteSpider` starts
 _LARGEST_SITEMAP = 50 * MIB  # the protocol's own limit
 _START_OF_GZIP = b"\x1f\x8b\x08"
 _META_OF_A_SESSION = ("playwright", "playwright_context", "proxy", "cookiejar")
@@ -103,14 +103,6 @@ def like_the_spiders(request: Request) -> Request:
     own = Request(request.url, NO_CALLBACK, headers=request.headers, meta=meta)
     for name in _HEADERS_OF_ONE_REQUEST:
         own.headers.pop(name, None)
-    return own
-
-
-def for_html(request: Request) -> Request:
-    """Asks the same URL for its HTML, and follows no redirect."""
-    own = like_the_spiders(request)
-    own.headers["Accept"] = ACCEPT_HTML
-    own.meta["dont_redirect"] = True
     return own
 
 

@@ -20,7 +20,8 @@ from .responses import document_of, may_be_cut, redirected_from, unpacked_body
 
 _URL = re.compile(r"https?://[^<>]+", re.IGNORECASE)
 _BARE_URL = re.compile(r"https?://[^\s<>]*[^\s<>.,:;)]")
-_ENTRY = re.compile(r"^[ \t]*(?:[-*+] |\d+[.)] |[\[|]|<?https?://)", re.MULTILINE)  # of a list
+_ENTRY = re.compile(r"^[ \t#*_]*(?:[-*+] |\d+[.)] |[\[|]|<?https?://)", re.MULTILINE)  # of a list
+_MOST_LINKS_OF_A_NOTICE = 2
 # Where an entry of a feed names its page, the best first.
 _PLACES = (
     "link[not(@rel) or @rel = 'alternate'][not(@type) or contains(@type, 'html')]/@href",
@@ -71,7 +72,7 @@ def _llms_txt_in(text: str, response: Response) -> Listed | None:
         return None
     last_line = markdown.rpartition("\n")[2]
     is_cut = bool(last_line.strip()) and not _links_of_markdown(last_line, response.url)
-    may_be_notice = not _ENTRY.search(markdown)  # its links stand only in sentences
+    may_be_notice = len(links) <= _MOST_LINKS_OF_A_NOTICE and not _ENTRY.search(markdown)
     is_partial = is_cut or may_be_cut(response) or may_be_notice
     return Listed(links, are_sitemaps=False, is_partial=is_partial, is_llms_txt=True)
 
