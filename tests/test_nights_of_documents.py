@@ -105,6 +105,7 @@ def test_only_a_sound_llms_txt_removes_pages(serve, mirrored):
         (200, PLAIN, LISTING.partition("bout")[0]),
         (200, PLAIN, "Too many requests:\nhttp://localhost:1/limits\n"),
         (200, PLAIN, "We are down. See [the news](/p1).\n"),
+        (200, PLAIN, "*** Down ***\n\n- Soon\n\nSee [the news](/p1).\n"),
         redirect("/busy.txt"),
     ):
         server.pages["/a/llms.txt"] = answer
@@ -127,7 +128,9 @@ def test_a_document_stays_a_page_though_a_linked_llms_txt_leads_to_it(serve, mir
     assert "guide.md.md" in mirrored(serve(pages), *FLAGS).files
 
 
-@pytest.mark.parametrize("answer", [redirect("/own.md"), (404, {}, ""), (406, {}, "")])
+@pytest.mark.parametrize(
+    "answer", [redirect("/own.md"), redirect("/"), (404, {}, ""), (406, {}, "")]
+)
 def test_a_page_is_gone_or_has_moved_only_if_its_html_has(serve, mirrored, answer):
     pages = linked_site(4, chain=True) | {"/own.md": (200, MARKDOWN_TYPE, prose("own") + "\n")}
     server = serve(pages)
@@ -148,16 +151,23 @@ def test_a_renamed_hub_whose_html_fails_removes_nothing(serve, mirrored):
 
 def test_menus_are_found_behind_a_redirect_for_the_markdown_alone(serve, mirrored):
     server = serve(linked_site(3, chain=True))
-    server.pages["/p1"] = by_accept(redirect("/p1?as=md"), server.pages["/p1"])
-    server.pages["/p1?as=md"] = 200, MARKDOWN_TYPE, prose("1p0") + "\n"
+    to_markdown = 302, {"Location": "/?as=md", "Set-Cookie": "seen=1"}, ""
+    server.pages["/"] = by_accept(to_markdown, server.pages["/"])
+    server.pages["/?as=md"] = 200, MARKDOWN_TYPE, prose("0p0") + "\n"
     assert "p2.md" in mirrored(server, "--prefer-markdown").files
+
+
+def test_a_link_that_signs_in_is_used_once(serve, mirrored):
+    entry = 302, {"Location": "/", "Set-Cookie": "session=1"}, ""
+    night = mirrored(serve(linked_site(2) | {"/in": entry}), "--prefer-markdown", start="/in")
+    assert night.asked.count("/in") == 1 and len(night.files) == 2
 
 
 def test_a_page_that_has_moved_is_asked_for_its_markdown(serve, mirrored):
     server = serve(negotiating(3))
     server.pages |= {"/p2": redirect("/new"), "/new": server.pages["/p2"]}
     night = mirrored(server, "--prefer-markdown")
-    assert night.files["new.md"].endswith(f"{prose('2p0')}\n") and night.asked.count("/p2") == 1
+    assert night.files["new.md"].endswith(f"{prose('2p0')}\n")
 
 
 def test_menus_that_cannot_be_fetched_are_reported(serve, mirrored):

@@ -5,8 +5,6 @@ import logging
 from scrapy import Request
 from scrapy.http import Response
 
-from ...base.identity import without_query
-from ...engine.documents.kinds import Kind, kind_by_label
 from ...inputs.download import ACCEPT_HTML, ACCEPT_MARKDOWN, NO_MARKDOWN_STATUSES
 from ..extension import Component
 from ..nightly.requests import is_for_page, is_probe
@@ -15,6 +13,7 @@ logger = logging.getLogger(__name__)
 
 _NO_MENUS = "%s came as Markdown, in which a spider that looks for links in HTML finds none"
 _WAS_UNFILTERED = "boilerstrip_was_unfiltered"  # in the meta of a request that asks again
+_REDIRECT_STATUSES = (301, 302, 303, 307, 308)
 
 
 class PreferMarkdownMiddleware(Component):
@@ -39,15 +38,19 @@ class PreferMarkdownMiddleware(Component):
 class HtmlFallbackMiddleware(Component):
     """A page is gone, or has moved, only if its HTML has. It comes before Scrapy's redirects.
 
-    Some sites answer 404 where they have no Markdown. Others redirect to a file of Markdown,
-    which does not lead back to the page's menus.
+    Some sites answer 404 where they have no Markdown. Others redirect to it, and there is no way
+    back from there to the page's menus.
     """
 
     def process_response(self, request: Request, response: Response) -> Request | Response:
-        # Scrapy makes a redirect from this request, and that one must be filtered as usual.
-        request.dont_filter = request.meta.pop(_WAS_UNFILTERED, request.dont_filter)
+        if _WAS_UNFILTERED in request.meta:
+            # Scrapy makes a redirect from this request, which must be as the first would have made.
+            request.dont_filter = request.meta.pop(_WAS_UNFILTERED)
+            if _is_redirect(response):
+                request.headers["Accept"] = ACCEPT_MARKDOWN
+            return response
         wanted_markdown = request.headers.get("Accept") == ACCEPT_MARKDOWN.encode()
-        if not (wanted_markdown and _has_no_markdown(response)):
+        if not (wanted_markdown and _may_have_html(request, response)):
             return response
         again = request.replace(dont_filter=True)
         again.headers["Accept"] = ACCEPT_HTML
@@ -55,8 +58,13 @@ class HtmlFallbackMiddleware(Component):
         return again
 
 
-def _has_no_markdown(response: Response) -> bool:
-    target = (response.headers.get("Location") or b"").decode("latin-1")
-    path = without_query(target)
-    is_sent_to_a_file = kind_by_label(path) is Kind.MARKDOWN and not kind_by_label(response.url)
-    return is_sent_to_a_file or response.status in NO_MARKDOWN_STATUSES
+def _may_have_html(request: Request, response: Response) -> bool:
+    if not _is_redirect(response):
+        return response.status in NO_MARKDOWN_STATUSES
+    # A link that signs the crawl in may work only once.
+    may_hold_a_token = "?" in request.url or request.meta.get("is_start_request")
+    return not (may_hold_a_token and b"Set-Cookie" in response.headers)
+
+
+def _is_redirect(response: Response) -> bool:
+    return response.status in _REDIRECT_STATUSES

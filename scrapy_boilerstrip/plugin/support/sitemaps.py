@@ -20,7 +20,11 @@ from .responses import document_of, may_be_cut, redirected_from, unpacked_body
 
 _URL = re.compile(r"https?://[^<>]+", re.IGNORECASE)
 _BARE_URL = re.compile(r"https?://[^\s<>]*[^\s<>.,:;)]")
-_ENTRY = re.compile(r"^[ \t#*_]*(?:[-*+] |\d+[.)] |[\[|]|<?https?://)", re.MULTILINE)  # of a list
+# An item of a list that has a link, or a line that opens with one.
+_ENTRY = re.compile(
+    r"^[ \t]*+(?:(?:[-*+] |\d+[.)] |\|).*(?:\]\(|://)|[#*_ ]*+(?:\[.*\]\(|<?https?://))",
+    re.MULTILINE,
+)
 _MOST_LINKS_OF_A_NOTICE = 2
 # Where an entry of a feed names its page, the best first.
 _PLACES = (
