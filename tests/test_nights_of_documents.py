@@ -159,8 +159,24 @@ def test_menus_are_found_behind_a_redirect_for_the_markdown_alone(serve, mirrore
 
 def test_a_link_that_signs_in_is_used_once(serve, mirrored):
     entry = 302, {"Location": "/", "Set-Cookie": "session=1"}, ""
-    night = mirrored(serve(linked_site(2) | {"/in": entry}), "--prefer-markdown", start="/in")
-    assert night.asked.count("/in") == 1 and len(night.files) == 2
+    server = serve(linked_site(2) | {"/in?token=1": redirect("/in"), "/in": entry})
+    night = mirrored(server, "--prefer-markdown", start="/in?token=1")
+    assert night.asked.count("/in?token=1") == night.asked.count("/in") == 1
+    assert len(night.files) == 2
+
+
+def test_a_cookie_does_not_make_a_page_a_link_that_signs_in(serve, mirrored):
+    def with_cookie(target):
+        return 302, {"Location": target, "Set-Cookie": "balancer=1"}, ""
+
+    home, hub = article(0, links=anchors(["/hub?id=1"])), article(1, links=anchors(["/deep"]))
+    server = serve({"/hub?id=1": hub, "/deep": article(2)})
+    server.pages["/"] = by_accept(with_cookie("/index.md"), home)
+    server.pages["/index.md"] = 200, MARKDOWN_TYPE, prose("own") + "\n"
+    first = mirrored(server, "--prefer-markdown")
+    server.pages["/hub?id=1"] = by_accept(with_cookie("/"), hub)
+    assert len(first.files) == 3
+    assert mirrored(server, "--prefer-markdown", "--prune").files == first.files
 
 
 def test_a_page_that_has_moved_is_asked_for_its_markdown(serve, mirrored):

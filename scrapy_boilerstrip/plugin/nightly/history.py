@@ -94,6 +94,10 @@ class History:
     def close(self, reason: str) -> None:
         pass
 
+    def knows_page(self, url: str) -> bool:
+        """Whether an earlier night found a page there."""
+        return False
+
     def false_answer(self, url: str) -> str | None:
         """What was wrong with this URL's answer. Once it is closed, it has warned of them all."""
         return SAYS_NOT_FOUND if url_key(url) in self._missing else None

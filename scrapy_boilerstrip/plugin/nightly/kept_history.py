@@ -223,6 +223,9 @@ class KeptHistory(History):
     def close(self, reason: str) -> None:
         self.night_run.close(self._ending(reason))
 
+    def knows_page(self, url: str) -> bool:
+        return url_key(url) in self._memory.known
+
     def false_answer(self, url: str) -> str | None:
         verdict = self.night_run.verdict(url_key(url))
         if verdict.detail == SAYS_NOT_FOUND:

@@ -15,14 +15,14 @@ from playwright.async_api import APIResponse, Error, Page, Request, Route
 
 from ...history.readings import NOTICE_WORDS
 from ...inputs.login import Login, keeps_login
+from ..support.responses import REDIRECT_STATUSES
 
 _QUIET_MILLISECONDS = 8000
 _LOAD_MILLISECONDS = 22_000  # more, for a page that has no text yet
 _MOST_RELOADS = 2
-_MOST_REDIRECTS = 20
+_MOSTREDIRECT_STATUSES = 20
 _NEEDLESS = ("image", "media", "font")
 _HOLD_UP_LOADING = ("document", "script", "stylesheet")
-_REDIRECTS = (301, 302, 303, 307, 308)
 _KEEP_THEIR_METHOD = (307, 308)
 _FOUND = 302
 _BLANK_TYPE = {"name": "Content-Type", "value": "text/html"}
@@ -138,7 +138,7 @@ class Rendering:
     async def _fetch_with_login(self, route: Route) -> None:
         """A redirect to another origin is left to the browser, which has no login to send."""
         url, method = route.request.url, route.request.method
-        for _ in range(_MOST_REDIRECTS):
+        for _ in range(_MOSTREDIRECT_STATUSES):
             response = await self._fetch(route, url, method)
             target = _target_of(url, response.status, response.headers)
             if target is None:
@@ -174,4 +174,4 @@ async def _allow_own_network(page: Page, url: str) -> None:
 
 def _target_of(url: str, status: int, headers: dict[str, str]) -> str | None:
     location = headers.get("location")
-    return urljoin(url, location) if location and status in _REDIRECTS else None
+    return urljoin(url, location) if location and status in REDIRECT_STATUSES else None

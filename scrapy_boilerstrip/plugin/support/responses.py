@@ -15,6 +15,7 @@ from ...base.identity import url_key
 from ...base.options import MIB
 from ...engine.documents.kinds import Document, Kind, document_in
 
+REDIRECT_STATUSES = (301, 302, 303, 307, 308)
 START_URL = "start_url"  # in the meta of a request with which `SiteSpider` starts
 _LARGEST_SITEMAP = 50 * MIB  # the protocol's own limit
 _START_OF_GZIP = b"\x1f\x8b\x08"
