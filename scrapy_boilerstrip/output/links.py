@@ -12,13 +12,11 @@ from ..engine.result import ConvertResult, basis_of
 _HEADING = re.compile(r"<h([1-6])>(.*?)</h\1>")
 _SYNTAX = re.compile(
     r"""
-    (?<![^\n])(?P<tildes>~{3,})[^\n]*\n.*?\n(?P=tildes)
-    |(?P<fence>`{3,})[^`\n]*\n.*?\n[ >]*(?P=fence)(?!`)
+    (?P<fence>`{3,})[^`\n]*\n.*?\n[ >]*(?P=fence)(?!`)
     |(?P<ticks>`+)[^\n]*?(?<!`)(?P=ticks)(?!`)
     |\\.
     |\A---\n(?:\w+:\ [^\n]*\n)+---\n
-    |\]\((?P<target>(?:[^\s()]|\([^\s()]*\))*+)(?=\)|\ ["'])
-    |(?<![^\n])\[[^\]\[\n^]{1,999}\]:\ (?P<defined>[^\s<]++)(?=\n|\Z|\ ["'])
+    |\]\((?P<target>(?:[^\s()]|\([^\s()]*\))*+)\)
     """,
     re.VERBOSE | re.DOTALL,
 )
@@ -69,8 +67,7 @@ def with_links(markdown: str, new_target: Callable[[str], str | None]) -> str:
     """Changes the targets of its links, and nothing in its code."""
 
     def replace(match: re.Match[str]) -> str:
-        group = "defined" if match["defined"] else "target"
-        target = new_target(match[group]) if match[group] else None
-        return match[0] if target is None else match[0].removesuffix(match[group]) + target
+        target = new_target(match["target"]) if match["target"] else None
+        return match[0] if target is None else f"]({target})"
 
     return _SYNTAX.sub(replace, markdown)
