@@ -5,22 +5,47 @@ import os
 import pickle
 import zlib
 from collections.abc import Iterable
+from contextlib import suppress
+from io import BufferedWriter, FileIO
 from pathlib import Path
 from tempfile import TemporaryFile
 from typing import IO, Any
 from uuid import uuid4
 
 
+class Replacement(BufferedWriter):
+    """A file that takes the place of `path` only on `commit`. Closed before that, it is deleted."""
+
+    def __init__(self, path: Path) -> None:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        self._path = path
+        self._temporary = path.with_name(f".{uuid4().hex}.tmp")
+        super().__init__(FileIO(self._temporary, "w"))
+
+    def commit(self) -> None:
+        try:
+            super().close()
+            self._temporary.replace(self._path)
+        finally:
+            self.close()
+
+    def close(self) -> None:
+        with suppress(OSError):  # what it could not write is not wanted
+            super().close()
+        self._temporary.unlink(missing_ok=True)
+
+
 def write_atomically(path: Path, data: str | bytes) -> None:
     if isinstance(data, str):
         data = data.encode(errors="replace")
-    path.parent.mkdir(parents=True, exist_ok=True)
-    temporary = path.with_name(f".{uuid4().hex}.tmp")
-    try:
-        temporary.write_bytes(data)
-        temporary.replace(path)
-    finally:
-        temporary.unlink(missing_ok=True)
+    with Replacement(path) as file:
+        file.write(data)
+        file.commit()
+
+
+def is_device_or_pipe(path: Path) -> bool:
+    """Those must be written to, and not replaced."""
+    return path.exists() and not path.is_file()
 
 
 def json_lines(rows: Iterable[object]) -> str:

@@ -52,6 +52,14 @@ def site_of(url: str) -> str:
     return host.removeprefix("www.") or "local"
 
 
+def key_on_site(url: str) -> str:
+    """As `url_key`, but the same over http and https, and with or without `www.`."""
+    key = url_key(url)
+    with suppress(ValueError):
+        return site_of(url) + urlsplit(key)._replace(scheme="", netloc="").geturl()
+    return key
+
+
 def origin_of(url: str) -> Origin:
     parts = urlsplit(safe_url_string(url))
     return Origin(parts.scheme, parts.hostname, parts.port or DEFAULT_PORTS.get(parts.scheme))

@@ -1,14 +1,19 @@
 """Turns the flags that were chosen into options and settings."""
 
+import json
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
+from ..base import checks
 from ..base.errors import UsageError
 from ..base.options import ConvertOptions, LearnOptions, PageOptions
 from ..base.removals import read_removals
 from ..inputs.login import login_lines
-from ..output.fields import OPTIONAL_FIELDS
+from ..output.fields import FIELDS, OPTIONAL_FIELDS
 from ..output.mirror.folder import FolderOptions
+
+_FIELDS_SETTING = "BOILERSTRIP_FIELDS"
 
 
 def given(chosen: dict[str, Any]) -> dict[str, Any]:
@@ -36,13 +41,29 @@ def headers_and_cookies(chosen: dict[str, Any]) -> tuple[list[str], list[str]]:
     return headers, cookies
 
 
-def metadata_fields(chosen: dict[str, Any]) -> dict[str, str]:
-    return {name: name for name in OPTIONAL_FIELDS} if chosen.pop("metadata") else {}
+def added_fields(chosen: dict[str, Any]) -> dict[str, str]:
+    names = [*(OPTIONAL_FIELDS if chosen.pop("metadata") else ()), *chosen.pop("fields")]
+    for name in names:
+        if name not in FIELDS:
+            raise UsageError(f"--field takes one of {', '.join(FIELDS)}, not {name!r}")
+    if "detected_lang" in names:
+        checks.extra("datasets", "py3langid", needed_by="--field detected_lang")
+    return {name: name for name in names}
 
 
-def as_settings(chosen: dict[str, Any]) -> dict[str, Any]:
-    """All the flags that are left are named for their settings."""
-    chosen["fields"] = {"description": "description"} | metadata_fields(chosen)
+def as_settings(
+    chosen: dict[str, Any], changed: dict[str, Any], fields: Sequence[str] = ()
+) -> dict[str, Any]:
+    """All the flags that are left are named for their settings. `fields` are there by default.
+
+    `-s BOILERSTRIP_FIELDS`, in `changed`, gets those fields too, unless it says otherwise.
+    """
+    added = {name: name for name in fields} | added_fields(chosen)
+    chosen["fields"] = {"description": "description"} | added
+    with suppress(KeyError, ValueError, TypeError, AttributeError):  # the settings refuse it later
+        own = json.loads(changed[_FIELDS_SETTING])
+        unnamed = {key: name for key, name in added.items() if name not in own.values()}
+        changed[_FIELDS_SETTING] = json.dumps(unnamed | own)
     return {f"BOILERSTRIP_{name.upper()}": value for name, value in given(chosen).items()}
 
 

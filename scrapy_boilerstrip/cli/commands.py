@@ -65,7 +65,7 @@ def get(urls: Sequence[str], output: str | None, **chosen: Any) -> int:
 @flags.login
 @flags.workers
 @flags.conversion
-def crawl(urls: Sequence[str], output: Path, **chosen: Any) -> int:
+def crawl(urls: Sequence[str], output: str, **chosen: Any) -> int:
     """Crawl what lies under each URL, or what the sitemap or feed at that URL lists."""
     from .crawl import crawl
 
@@ -80,11 +80,15 @@ def crawl(urls: Sequence[str], output: Path, **chosen: Any) -> int:
 @flags.documents
 @flags.workers
 @flags.conversion
-def archive(files: Sequence[Path], output: Path, **chosen: Any) -> int:
-    """Convert the pages of WARC FILES, plain or gzipped, learning each site from its own."""
+def archive(files: Sequence[Path], output: str, **chosen: Any) -> int:
+    """Convert the pages of WARC or WACZ FILES, learning each site from its own."""
+    from ..service.processes import WorkerProcess
+
+    # They load the engine while this process does.
+    started = [WorkerProcess() for _ in range(chosen["workers"] or 0)]
     from .archive import archive
 
-    return archive(files, output, chosen)
+    return archive(files, output, chosen, started)
 
 
 @click.command()

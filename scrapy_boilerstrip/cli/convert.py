@@ -44,9 +44,9 @@ def convert(pages: Sequence[str], output: str | None, chosen: dict[str, Any]) ->
     results.are_several = len(saved) > 1
     for page in saved:
         results.spare(Path(page.name))
-    for page, result in _converted(saved, options, workers or 0):
-        results.add(page.name, page.relative, result)
-    results.close()
+    with results:
+        for page, result in _converted(saved, options, workers or 0):
+            results.add(page.name, page.relative, result)
     return int(results.count < len(saved))
 
 

@@ -3,7 +3,6 @@
 import logging
 import warnings
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Any
 
 import click
@@ -23,25 +22,26 @@ from ..plugin.extension import BoilerstripExtension, extension_of
 from ..plugin.powers.politeness import WAITING
 from .chosen import changed_settings
 from .crawl_settings import settings_for, start_urls_of
-from .paths import check_writable
+from .paths import SiteOutput, check_writable, site_output
 from .terminal import INTERRUPTED, complain, counted, say, show_progress
 
 _FAILURES_SHOWN = 5
 _SUSPECTS_SHOWN = 3
 
 
-def crawl(urls: Sequence[str], output: Path, chosen: dict[str, Any]) -> int:
+def crawl(urls: Sequence[str], name: str, chosen: dict[str, Any]) -> int:
+    output = site_output(name, chunks=bool(chosen["chunks"]))
     changed = changed_settings(chosen.pop("settings"))
     for path in filter(None, map(chosen.get, ("url_list", "changes", "review"))):
         check_writable(path, is_file=True)
     start_urls = start_urls_of(urls, chosen.pop("url_files"))
     settings = settings_for(start_urls, output, chosen, changed)
-    check_writable(output)
+    check_writable(output.path, is_file=not output.folder)
     return _run(settings, changed, start_urls, output)
 
 
 def _run(
-    defaults: dict[str, Any], changes: dict[str, str], start_urls: Sequence[str], output: Path
+    defaults: dict[str, Any], changes: dict[str, str], start_urls: Sequence[str], output: SiteOutput
 ) -> int:
     warnings.simplefilter("ignore")  # those of libraries are nothing that a user can act on
     problems: list[Failure] = []
@@ -64,6 +64,9 @@ def _run(
         accounts = _accounts_of(crawler)
         pages = counted(accounts.pages, "page")
         show_progress(f"{pages}, {accounts.ledger.failed} failed: {response.url}")
+        has_lost_reader = not output.path and extension_of(crawler).counts.own("feed/errors")
+        if has_lost_reader and crawler.crawling:  # as after `| head`
+            process.stop()
 
     def on_waiting(host: str, seconds: float) -> None:
         pages = _accounts_of(crawler).pages
@@ -73,7 +76,8 @@ def _run(
     crawler.signals.connect(on_response, signals.response_received)
     crawler.signals.connect(on_waiting, WAITING)
     # The feed's URI takes `output` from the spider.
-    arguments = {"name": "boilerstrip", "start_urls": start_urls, "output": str(output.absolute())}
+    place = str(output.path.absolute()) if output.path else ""
+    arguments = {"name": "boilerstrip", "start_urls": start_urls, "output": place}
     process.crawl(crawler, **arguments).addErrback(problems.append)
     if not problems:
         process.start()
@@ -97,7 +101,7 @@ def _check_numbers(settings: Settings, changes: dict[str, str]) -> None:
                 raise UsageError(f"{name} must be a number, not {value!r}") from None
 
 
-def _summarise(crawler: Crawler, output: Path) -> int:
+def _summarise(crawler: Crawler, output: SiteOutput) -> int:
     accounts, extension = _accounts_of(crawler), extension_of(crawler)
     assert crawler.stats is not None
     ledger, count = accounts.ledger, extension.counts.own
@@ -126,7 +130,8 @@ def _summarise(crawler: Crawler, output: Path) -> int:
     _tell_left(ledger)
     _tell_counts(extension)
     is_unstored = any("feedexport/failed_count" in key for key in crawler.stats.get_stats())
-    if is_unstored or count("feed/errors") or count("history/errors") or not output.exists():
+    is_missing = output.path and not output.path.exists()
+    if is_unstored or is_missing or count("feed/errors") or count("history/errors"):
         raise click.ClickException(f"not all could be written to {output}")
     say(f"Written to {output}")
     return INTERRUPTED if was_interrupted else int(count("changes/refused") > 0)

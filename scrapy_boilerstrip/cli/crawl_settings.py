@@ -18,7 +18,7 @@ from .chosen import (
     headers_and_cookies,
 )
 from .fetching import SCRAPY_SETTINGS
-from .paths import file_format
+from .paths import SiteOutput
 
 _REQUESTS_FOR_A_SITE = 4
 _SITES_AT_ONCE = 8
@@ -38,10 +38,10 @@ def start_urls_of(given: Sequence[str], files: Sequence[Path]) -> list[str]:
 
 
 def settings_for(
-    urls: Sequence[str], output: Path, chosen: dict[str, Any], changed: dict[str, str]
+    urls: Sequence[str], output: SiteOutput, chosen: dict[str, Any], changed: dict[str, str]
 ) -> dict[str, Any]:
     """`changed` are those of `-s`, which are applied later."""
-    kind = file_format(output, chunks=bool(chosen["chunks"]))
+    kind = output.format_name
     for_folder = folder_options(chosen)
     sites = len(set(map(site_of, urls)))
     settings: dict[str, Any] = _SETTINGS | {
@@ -60,15 +60,22 @@ def settings_for(
     place = "%(output)s"  # filled in from the spider, so a `%` in the path is no placeholder
     # Without a page nothing is stored, so a failed crawl leaves an earlier result as it is.
     feed = {"format": kind or "markdown", "encoding": "utf-8", "store_empty": False}
-    if kind is None:
+    if output.folder:
         settings["FEEDS"] = {f"mddir:{place}": feed | for_folder._asdict()}
-        chosen["history"] = (output / HISTORY_FOLDER).absolute()
+        chosen["history"] = (output.folder / HISTORY_FOLDER).absolute()
     else:
-        feed |= {"overwrite": "JOBDIR" not in changed, "item_export_kwargs": {"format": kind}}
-        settings["FEEDS"] = {place: feed}
-        settings["FEED_EXPORTERS"] = {kind: EXPORTERS.get(kind, PageExporter)}
+        exporting = {"format": kind, "container": output.container}
+        feed |= {"overwrite": "JOBDIR" not in changed, "item_export_kwargs": exporting}
+        settings["FEEDS"] = {place if output.path else "stdout:": feed}
+        settings["FEED_EXPORTERS"] = {kind: EXPORTERS.get(kind or "", PageExporter)}
         if chosen["prune"]:
             raise UsageError("--prune needs a folder as the output")
         if chosen["changes"]:
-            chosen["history"] = output.with_name(f".{output.name}{HISTORY_FOLDER}").absolute()
-    return settings | as_settings(chosen)
+            chosen["history"] = _history_beside(output.path)
+    return settings | as_settings(chosen, changed)
+
+
+def _history_beside(file: Path | None) -> Path:
+    if file is None:
+        raise UsageError("--changes needs a file or a folder as the output")
+    return file.with_name(f".{file.name}{HISTORY_FOLDER}").absolute()

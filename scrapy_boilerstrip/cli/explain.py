@@ -41,7 +41,7 @@ def explain(
     source: str | bytes | Document
     if is_url:
         page = without_login(page)
-        source, url = _fetched(page, fetcher)
+        source, url, _ = _fetched(page, fetcher)
     else:
         check_apart(output, [page, *more, *learn_from])
         source = _saved(page, url, options)

@@ -79,6 +79,7 @@ chunks_and_metadata = several(
     number("--chunk-size", "In characters.  [1500]"),
     number("--chunk-overlap", "In characters.  [0]"),
     switch("--metadata", "Add the headline, author, dates, site name, JSON-LD and hash."),
+    repeated("--field", "fields", "NAME", "Add a field, such as fetched or detected_lang."),
 )
 page_output = several(
     click.option("-o", "--output", metavar="OUT", help="A file or a folder.  [standard output]"),
@@ -106,12 +107,7 @@ login = several(
 )
 site_output = several(
     click.option(
-        "-o",
-        "--output",
-        required=True,
-        type=Path,
-        metavar="OUT",
-        help=f"{SITE_OUTPUTS.capitalize()}.",
+        "-o", "--output", required=True, metavar="OUT", help=f"{SITE_OUTPUTS.capitalize()}."
     ),
     switch("--absolute-links", "Do not point links to the local files."),
     switch("--llms-full", "Also write all pages into llms-full.txt."),

@@ -17,6 +17,8 @@ from ..inputs.download import Downloaded
 from ..inputs.login import web_url, without_login
 from ..retrieval.fetching import Fetcher
 from ..service.statistics import Counts
+from ..service.workers import runner_for
+from ..sites.conversions import Arrival, Conversions, as_it_is
 from ..sites.policy import SitePolicy
 from ..sites.site import SiteOptions
 from ..sites.stream import SiteStream
@@ -44,13 +46,14 @@ def get(arguments: Sequence[str], output: str | None, chosen: dict[str, Any]) ->
     outcomes = _converted(list(pages.values()), options, store, workers or 0)
     results.are_several = len(urls) > 1
     complaints = Complaints()
-    for url, each in zip(urls, fetched, strict=True):
-        outcome = _checked(outcomes[each.url], fetcher) if isinstance(each, Downloaded) else each
-        if isinstance(outcome, BoilerstripError):
-            complaints.add(url, outcome)
-        else:
-            results.add(url, Path(next(file_names(url_key(url)))), outcome)
-    results.close()
+    with results:
+        for url, each in zip(urls, fetched, strict=True):
+            if not isinstance(each, Downloaded):
+                complaints.add(url, each)
+            elif isinstance(outcome := _checked(outcomes[each.url], fetcher), BoilerstripError):
+                complaints.add(url, outcome)
+            else:
+                results.add(url, Path(next(file_names(url_key(url)))), outcome, each.capture)
     return int(results.count < len(urls))
 
 
@@ -88,8 +91,10 @@ def _streamed(
     pages: list[Downloaded], options: ConvertOptions, store: str | None, workers: int
 ) -> _Outcomes:
     policy = SitePolicy(SiteOptions(), learn_options(options), options.removals, Counts())
-    stream = SiteStream(policy, lambda _: options, workers, store)
-    return {url: outcome for url, outcome, _ in stream.convert(pages)}
+    stream = SiteStream(
+        policy, Conversions(runner_for(workers), lambda _: options, as_it_is), store
+    )
+    return {url: outcome for url, outcome, _ in stream.convert(Arrival(*page) for page in pages)}
 
 
 def _checked(outcome: _Outcome, fetcher: Fetcher) -> _Outcome:

@@ -10,6 +10,7 @@ import click
 from ..base.errors import MissingExtraError
 
 INTERRUPTED = 130  # the exit code after Ctrl-C
+TERMINATED = 143  # and after SIGTERM
 _CLEAR_LINE = "\r\x1b[K"
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 _LOGIN_IN_URL = re.compile(r"(?<=://)[^/\s]*@")

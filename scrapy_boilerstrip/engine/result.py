@@ -140,6 +140,10 @@ def basis_of(result: ConvertResult) -> Basis:
 
 
 def result_json(result: ConvertResult) -> str:
+    return json.dumps(result_values(result), ensure_ascii=False)
+
+
+def result_values(result: ConvertResult) -> dict[str, Any]:
     computed = {
         "content_hash": result.content_hash,
         "text": result.text,
@@ -147,7 +151,7 @@ def result_json(result: ConvertResult) -> str:
         "links": [asdict(link) for link in result.links],
         "images": [asdict(image) for image in result.images],
     }
-    return json.dumps(asdict(result) | computed, ensure_ascii=False)
+    return asdict(result) | computed
 
 
 def digest_of(result: ConvertResult) -> str:

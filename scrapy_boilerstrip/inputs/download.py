@@ -6,13 +6,14 @@ from gzip import GzipFile
 from http.client import HTTPConnection, HTTPException, HTTPResponse, HTTPSConnection, IncompleteRead
 from importlib.metadata import version
 from io import BytesIO
-from time import monotonic
+from time import monotonic, time
 from typing import IO, Any, NamedTuple
 from urllib import request as urllib
 from urllib.error import HTTPError, URLError
 
 from w3lib.url import safe_url_string
 
+from ..base.capture import Capture, captured_at
 from ..base.errors import PageError, PageTooLargeError
 from ..base.identity import page_url, refresh_target
 from ..engine.documents.kinds import Document, document_in, may_be_document
@@ -34,6 +35,7 @@ _UNASKED_CODINGS = ("br", "deflate", "zstd")
 class Downloaded(NamedTuple):
     page: str | bytes | Document
     url: str  # after any redirects
+    capture: Capture
 
 
 class _LoginHandler(urllib.BaseHandler):
@@ -120,10 +122,10 @@ class Downloader:
         place, deadline = without_login(url), monotonic() + DOWNLOAD_SECONDS
         try:
             for _ in range(_MOST_REFRESHES):
-                page, place = self._answer_or_html(place, accept, deadline)
+                page, place, capture = self._answer_or_html(place, accept, deadline)
                 target = None if isinstance(page, Document) else refresh_target(page, place)
                 if target is None:
-                    return Downloaded(page, place)
+                    return Downloaded(page, place, capture)
                 place = target
         except (OSError, EOFError, ValueError, HTTPException, zlib.error) as error:
             raise PageError(f"cannot download it: {_cause_of(error)}") from error
@@ -147,7 +149,7 @@ class Downloader:
                 raise PageError(f"it is {kind}, which is neither a page nor a document")
             body = self._body_of(response, deadline)
         document = document_in(body, url, kind, response.headers.get("Content-Disposition"))
-        return Downloaded(document or page_of(body, kind), url)
+        return Downloaded(document or page_of(body, kind), url, captured_at(time()))
 
     def _body_of(self, response: HTTPResponse, deadline: float) -> bytes:
         too_large = PageTooLargeError(f"it is larger than max_bytes ({self._max_bytes})")

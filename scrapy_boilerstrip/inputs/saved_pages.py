@@ -23,7 +23,7 @@ from ..engine.documents.kinds import (
     file_name_in,
 )
 from ..engine.page.source import detach
-from .warc import GZIP_FORMAT, GZIP_MARK
+from .compression import GZIP_FORMAT, GZIP_MARK
 
 _SNIFFED = 2048
 # For standard input, which has no name: a heading, or front matter.

@@ -6,10 +6,11 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Self
 
+from ..base.capture import NO_CAPTURE, Capture
 from ..base.identity import content_digest
 from ..engine.result import ConvertResult, basis_of
 from .document_links import with_absolute_links
-from .fields import OPTIONAL_FIELDS, description_of
+from .fields import DATASET_FIELDS, OPTIONAL_FIELDS, description_of, fact_of
 from .links import anchor_table
 
 # What YAML cannot hold bare, and what a Markdown reader without front matter would act on.
@@ -32,8 +33,9 @@ class MarkdownFile:
     verbatim_kind: str = ""  # that of a document whose own text is `markdown`
 
     @classmethod
-    def of(cls, result: ConvertResult, fields: Iterable[str]) -> Self:
-        """Those of `fields` that are optional go into the front matter."""
+    def of(
+        cls, result: ConvertResult, fields: Iterable[str], capture: Capture = NO_CAPTURE
+    ) -> Self:
         return cls(
             result.url or "",
             result.content,
@@ -41,7 +43,7 @@ class MarkdownFile:
             result.lang,
             description_of(result),
             result.canonical_url,
-            {name: getattr(result, name) for name in OPTIONAL_FIELDS if name in fields},
+            front_matter_facts(result, fields, capture),
             anchors=anchor_table(result),
             site_name=result.site_name,
             pages=" ".join(map(str, basis_of(result).pages)),
@@ -66,6 +68,14 @@ class MarkdownFile:
         fields |= {name: value for name, value in {**optional, **self.metadata}.items() if value}
         head = "".join(f"{name}: {_quoted(value)}\n" for name, value in fields.items())
         return f"---\n{head}---\n"
+
+
+def front_matter_facts(
+    result: ConvertResult, fields: Iterable[str], capture: Capture
+) -> dict[str, object]:
+    """Those of `fields` that front matter has only when they are asked for."""
+    asked = (key for key in (*OPTIONAL_FIELDS, *DATASET_FIELDS) if key in fields)
+    return {key: fact_of(key, result, capture) for key in asked}
 
 
 def _quoted(value: object) -> str:

@@ -3,15 +3,20 @@
 import logging
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import dataclass
 from io import BytesIO
 from pathlib import Path
-from typing import IO
+from typing import NamedTuple
 
+from ..base.capture import Capture
 from ..base.errors import BoilerstripError
 from ..base.identity import SeenPages
-from ..engine.result import digest_of
+from ..engine.result import ConvertResult, digest_of
 from ..service.statistics import Counts
+from .containers import Sink
+from .fields import Fields
 from .formats import SITE_FORMATS
+from .markdown_files import MarkdownFile
 from .mirror.folder import FolderOptions, Mirror
 from .page import OutputPage
 
@@ -19,20 +24,50 @@ CHUNKS_FILE = "chunks.jsonl"
 logger = logging.getLogger(__name__)
 
 
+class EncodedPage(NamedTuple):
+    """All that is needed to write a page. Making it takes time, which a worker can spend."""
+
+    result: ConvertResult  # with no more than what tells it from other pages
+    data: bytes  # its text in a file's format; for a folder, its chunks
+    markdown_file: MarkdownFile | None  # for a folder
+
+
+@dataclass(frozen=True)
+class Encoder:
+    fields: Fields
+    format_name: str | None  # None for a folder without chunks
+    is_for_folder: bool
+
+    def __call__(self, result: ConvertResult, capture: Capture) -> EncodedPage:
+        page = OutputPage(result, self.fields, capture)
+        bare = ConvertResult(
+            result.content,
+            result.title,
+            canonical_url=result.canonical_url,
+            html=result.html,
+            url=result.url,
+        )
+        data = encoded(page, self.format_name) if self.format_name else b""
+        return EncodedPage(bare, data, page.markdown_file() if self.is_for_folder else None)
+
+
+def encoded(page: OutputPage, format_name: str) -> bytes:
+    return SITE_FORMATS[format_name].text_of(page).encode(errors="replace")
+
+
 class FileWriter:
-    def __init__(self, file: IO[bytes], format_name: str, *, merges_copies: bool = True) -> None:
+    def __init__(self, sink: Sink, *, merges_copies: bool = True) -> None:
         """`merges_copies`: a page that several URLs serve is written under the first alone."""
-        self._file = file
-        self._format = SITE_FORMATS[format_name]
+        self._sink = sink
         self._merges_copies = merges_copies
         self.seen = SeenPages()
 
-    def write(self, page: OutputPage) -> bool:
+    def write(self, page: EncodedPage) -> bool:
         """False for a page that was written already."""
         content = digest_of(page.result) if self._merges_copies else None
         is_new = self.seen.add(page.result.url or "", content)
         if is_new:
-            self._file.write(self._format.text_of(page).encode(errors="replace"))
+            self._sink.write(page.data)
         return is_new
 
 
@@ -44,12 +79,13 @@ class FolderWriter:
         self._chunks = BytesIO() if with_chunks else None
         self.seen = SeenPages()
 
-    def write(self, page: OutputPage) -> bool:
-        markdown_file = page.markdown_file()
+    def write(self, page: EncodedPage) -> bool:
+        markdown_file = page.markdown_file
+        assert markdown_file is not None
         self._mirror.add(markdown_file)
         is_new = self.seen.add(markdown_file.url, markdown_file.digest)
         if is_new and self._chunks is not None:
-            self._chunks.write(page.chunk_lines().encode(errors="replace"))
+            self._chunks.write(page.data)
         return is_new
 
     def finish(self, redirects: Mapping[str, str]) -> None:

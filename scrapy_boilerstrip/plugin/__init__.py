@@ -3,7 +3,7 @@
 from .addon import Addon
 from .crawler.spider import SiteSpider
 from .extension import BoilerstripExtension
-from .feeds import ChunksExporter, MarkdownExporter, MarkdownFolderStorage
+from .feeds import ChunksExporter, MarkdownExporter, MarkdownFolderStorage, ParquetExporter
 from .items import MarkdownItem, markdown_of
 from .middlewares import HoldMiddleware, LearnMiddleware
 from .pipeline import MarkdownPipeline
@@ -18,6 +18,7 @@ __all__ = [
     "MarkdownFolderStorage",
     "MarkdownItem",
     "MarkdownPipeline",
+    "ParquetExporter",
     "SiteSpider",
     "markdown_of",
 ]

@@ -1,5 +1,6 @@
 """Hands Scrapy's items to the writers of `output/`: for one file or, with `mddir:`, a folder."""
 
+import sys
 from dataclasses import dataclass, replace
 from io import BytesIO
 from pathlib import Path
@@ -10,18 +11,22 @@ from scrapy import Spider
 from scrapy.crawler import Crawler
 from scrapy.exporters import BaseItemExporter, PythonItemExporter
 
+from ..base.capture import NO_CAPTURE
 from ..base.errors import OptionError
 from ..engine.chunking.chunks import Chunk
 from ..engine.result import ConvertResult
+from ..output.containers import Packer, StandardOutput, check_installed, packer_for
 from ..output.fields import Fields
+from ..output.formats import Container
 from ..output.markdown_files import MarkdownFile
 from ..output.mirror.folder import FolderOptions, Mirror
 from ..output.page import OutputPage
-from ..output.writers import FileWriter, WriteErrors
+from ..output.writers import EncodedPage, FileWriter, WriteErrors, encoded
 from ..service.statistics import Counts
 from .extension import BoilerstripExtension
 from .support.folders import folder_of
 from .support.item_sources import ConvertedPage
+from .whole_files import FeedFile
 
 _FILE_FIELDS = ("url", "markdown", "title", "lang", "description", "canonical_url")
 
@@ -53,11 +58,15 @@ class _ItemPage(OutputPage):
     def chunk_lines(self) -> str:
         names = Chunk.__annotations__
         own = [Chunk(*map(chunk.get, names)) for chunk in self.own("chunks") or ()]
-        return self.fields.chunk_lines(self.result, own)
+        return self.fields.chunk_lines(self.result, own, self.capture)
+
+    def file_for_mirror(self) -> MarkdownFile:
+        """Without the time of the download, with which every file would change each night."""
+        return replace(self, capture=NO_CAPTURE).markdown_file()
 
 
 def markdown_file_of(item: Any, extension: BoilerstripExtension) -> MarkdownFile:
-    return _page_of(item, extension, None).markdown_file()
+    return _page_of(item, extension, None).file_for_mirror()
 
 
 def _page_of(item: Any, extension: BoilerstripExtension | None, fields_to_export: Any) -> _ItemPage:
@@ -68,19 +77,26 @@ def _page_of(item: Any, extension: BoilerstripExtension | None, fields_to_export
         result = converted.result
     else:
         result = ConvertResult(url=url if isinstance(url, str) else None)
-    return _ItemPage(result, fields, item, converted, fields_to_export)
+    capture = converted.capture if converted else NO_CAPTURE
+    return _ItemPage(result, fields, capture, item, converted, fields_to_export)
 
 
 class PageExporter(BaseItemExporter):
     """Writes any of `SITE_FORMATS`, as UTF-8. A subclass names its own in `_format`."""
 
     _format = "jsonlines"
+    container: Container | None = None
     _merges_copies = False  # a spider may mean to have each URL
 
     def __init__(self, file: IO[bytes], **kwargs: Any) -> None:
-        format_name = kwargs.pop("format", self._format)
+        self._format = kwargs.pop("format", self._format)
+        self.container = kwargs.pop("container", self.container)
+        check_installed(self.container)
         super().__init__(dont_fail=True, **kwargs)
-        self._writer = FileWriter(file, format_name, merges_copies=self._merges_copies)
+        self._file = file
+        self._packer: Packer | None = None
+        sink = StandardOutput() if file is getattr(sys.stdout, "buffer", None) else file
+        self._writer = FileWriter(sink, merges_copies=self._merges_copies)
         self._extension: BoilerstripExtension | None = None
         self._errors = WriteErrors(Counts())
         self._resumes = False
@@ -94,6 +110,20 @@ class PageExporter(BaseItemExporter):
             exporter._errors = WriteErrors(extension.counts)
         return exporter
 
+    def start_exporting(self) -> None:
+        if self.container is not None:
+            names = self._extension.config.fields.names if self._extension else {}
+            earlier = self._file.earlier if isinstance(self._file, FeedFile) else None
+            self._packer = packer_for(self._file, self.container, self._format, names, earlier)
+            self._writer = FileWriter(self._packer, merges_copies=self._merges_copies)
+
+    def finish_exporting(self) -> None:
+        if self._packer is not None:
+            with self._errors.caught("a feed"):
+                self._packer.close()
+                if isinstance(self._file, FeedFile):
+                    self._file.is_finished = True
+
     def export_item(self, item: Any) -> None:
         page = _page_of(item, self._extension, self.fields_to_export)
         if self._can_write(page):
@@ -106,7 +136,7 @@ class PageExporter(BaseItemExporter):
 
     def _write(self, page: _ItemPage) -> None:
         with self._errors.caught("a feed"):
-            self._writer.write(page)
+            self._writer.write(EncodedPage(page.result, encoded(page, self._format), None))
 
 
 class ChunksExporter(PageExporter):
@@ -117,6 +147,16 @@ class ChunksExporter(PageExporter):
 
     def _can_write(self, page: _ItemPage) -> bool:
         return self._extension is not None and bool(page.converted or page.own("chunks"))
+
+
+class ParquetExporter(PageExporter):
+    """An item to a row. What fits none of the fixed columns goes into the column `extra`."""
+
+    container = Container.PARQUET
+
+
+class ParquetChunksExporter(ChunksExporter):
+    container = Container.PARQUET
 
 
 class _Folder(BytesIO):
@@ -155,6 +195,7 @@ class MarkdownExporter(PageExporter):
 
     def finish_exporting(self) -> None:
         """With the extension, that closes the folder, once it knows which pages were removed."""
+        super().finish_exporting()
         if self._folder is not None and self._extension is None:
             with self._errors.caught(self._folder.path):
                 self._opened(self._folder).settle({})
@@ -174,8 +215,8 @@ class MarkdownExporter(PageExporter):
         with self._errors.caught(self._folder.path):
             mirror = self._opened(self._folder)
             if self._extension is None:
-                return mirror.add(page.markdown_file())
-            return self._extension.folders.add(mirror, page.markdown_file(), page.converted)
+                return mirror.add(page.file_for_mirror())
+            return self._extension.folders.add(mirror, page.file_for_mirror(), page.converted)
 
     def _opened(self, folder: _Folder) -> Mirror:
         options = FolderOptions.of(folder.feed_options, self._options)

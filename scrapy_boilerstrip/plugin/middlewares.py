@@ -12,6 +12,7 @@ from scrapy.http import Response, TextResponse
 from .extension import PAGE_PASSED_OVER, Component
 from .holding import Holder
 from .items import named_response, open_fields
+from .support.captures import note_download
 from .support.responses import is_html, is_opted_out, is_page, is_spiders
 
 
@@ -20,6 +21,8 @@ class LearnMiddleware(Component):
 
     async def process_response(self, request: Request, response: Response) -> Request | Response:
         extension = self._extension
+        if "fetched" in extension.config.fields.names:
+            note_download(request, response)
         whole = extension.history.restored(request, response)
         if isinstance(whole, Request):
             return whole

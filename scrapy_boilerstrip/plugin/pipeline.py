@@ -8,12 +8,14 @@ from scrapy.crawler import Crawler
 from scrapy.exceptions import DropItem
 from scrapy.http import TextResponse
 
+from ..base.capture import NO_CAPTURE
 from ..base.errors import BoilerstripError
 from ..history.decision import SAYS_NOT_FOUND
 from ..sites.site import Site
 from .extension import PAGE_CONVERTED, Component
 from .items import filled, named_response, open_fields
-from .nightly.history import Converted
+from .nightly.history import Converted, Provenance
+from .support.captures import capture_of
 from .support.item_checks import ItemChecks
 from .support.item_sources import ConvertedPage, ItemSource
 from .support.responses import DocumentResponse, is_page, redirected_from
@@ -48,7 +50,8 @@ class MarkdownPipeline(Component):
             return filled(item, {names["url"]: response.url} if "url" in names else {})
         if named_response(item) is None and "markdown" in names:
             self._checks.other_url(item, response, page.result.canonical_url)
-        values = {name: self._fields.value_of(key, page.result) for key, name in names.items()}
+        value_of = self._fields.value_of
+        values = {name: value_of(key, page.result, page.capture) for key, name in names.items()}
         item = filled(item, values)
         self._extension.converted_pages.add(item, response.url, page)
         return item
@@ -75,7 +78,9 @@ class MarkdownPipeline(Component):
                 return None
             conversion = converted.conversion
             aliases = redirected_from(response.request)
-            page = ConvertedPage(conversion.result, aliases, converted.provenance)
+            is_of_another_night = converted.provenance is Provenance.LAST_GOOD
+            capture = NO_CAPTURE if is_of_another_night else capture_of(response)
+            page = ConvertedPage(conversion.result, aliases, converted.provenance, capture)
         except BoilerstripError as failure:
             logger.error("Cannot convert %s: %s", response.url, failure)
             error = str(failure)

@@ -72,7 +72,7 @@ class Assistant:
         [found] = self._fetcher.fetch([url])
         if isinstance(found, BoilerstripError):
             raise found
-        result = self._sites.convert(*found)
+        result = self._sites.convert(found.page, found.url)
         if not result.content:
             raise PageError(result.warnings[-1] if result.warnings else "it has no content")
         return result

@@ -5,20 +5,13 @@ stopped, and a script without a `__main__` guard runs again in each worker.
 """
 
 import logging
-import math
-import os
 import pickle
-import signal
-import subprocess
-import sys
 import threading
-import time
-from collections.abc import Callable
+from collections import deque
+from collections.abc import Callable, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import suppress
-from functools import partial
-from queue import SimpleQueue
-from typing import Any, TypeVar
+from functools import cached_property, lru_cache, partial
+from typing import Any, Generic, TypeVar
 
 import cloudpickle
 
@@ -29,83 +22,33 @@ from ..engine.content.scorer import Scorer
 from ..engine.conversion import Conversion, convert_page
 from ..engine.documents.conversion import conversion_of
 from ..engine.documents.kinds import Document
-from ..engine.limits import timeout_error
 from ..engine.page.source import PageInput, detach
 from ..engine.result import basis_of
+from .processes import Crash, WorkerProcess
 
 logger = logging.getLogger(__name__)
 _Result = TypeVar("_Result")
 
-_START = (
-    "import pickle, sys; sys.path[:] = pickle.load(sys.stdin.buffer); "
-    "from scrapy_boilerstrip.service.workers import serve; serve()"
-)
-# A job watches its own time limit. It is killed this much later, if it could not.
-_GRACE = 3.0
-_WATCH_INTERVAL = 0.25
+PARCELS_KEPT = 64
 
 
-class _Crash(Exception):
-    pass
+class Parcel(Generic[_Result]):
+    """A value that many jobs share. It is pickled once, and a worker unpickles it once."""
+
+    def __init__(self, value: _Result) -> None:
+        self.value = value
+
+    @cached_property
+    def _pickled(self) -> bytes:
+        return bytes(cloudpickle.dumps(self.value))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _unpickled_parcel, (self._pickled,)
 
 
-class _Worker:
-    def __init__(self) -> None:
-        # In a session of its own, Ctrl-C does not reach it, so it finishes its page.
-        self._process = subprocess.Popen(
-            [sys.executable, "-P", "-c", _START],  # -P keeps the current folder out of sys.path
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            start_new_session=True,
-            # Each worker has one core, so numpy's library must not start a thread for every core.
-            env=os.environ | {"OPENBLAS_NUM_THREADS": "1"},
-        )
-        self._due = math.inf
-        self._is_overdue = False
-        threading.Thread(target=self._watch, daemon=True).start()
-        self._exchange(sys.path)
-
-    def run(self, job: bytes, timeout: float | None) -> tuple[Any, Exception | None]:
-        if timeout is not None:
-            self._due = time.monotonic() + timeout + _GRACE
-        try:
-            outcome: tuple[Any, Exception | None] = self._exchange(job)
-            return outcome
-        except _Crash:
-            if self._is_overdue and timeout is not None:
-                raise timeout_error(timeout) from None
-            raise
-        finally:
-            self._due = math.inf
-
-    @property
-    def is_stopped(self) -> bool:
-        return self._process.returncode is not None
-
-    def stop(self) -> None:
-        self._process.kill()
-        self._process.wait()
-        for pipe in filter(None, (self._process.stdin, self._process.stdout)):
-            with suppress(OSError):
-                pipe.close()
-
-    def _exchange(self, message: object) -> Any:
-        assert self._process.stdin and self._process.stdout
-        try:
-            pickle.dump(message, self._process.stdin)
-            self._process.stdin.flush()
-            return pickle.load(self._process.stdout)
-        except (OSError, EOFError, ValueError, pickle.UnpicklingError):
-            self.stop()
-            raise _Crash(f"exit code {self._process.returncode}") from None
-
-    def _watch(self) -> None:
-        """One thread for the worker's life, since a timer would start one for each page."""
-        while not self.is_stopped:
-            if time.monotonic() > self._due:
-                self._is_overdue = True
-                self._process.kill()
-            time.sleep(_WATCH_INTERVAL)
+@lru_cache(maxsize=PARCELS_KEPT)
+def _unpickled_parcel(pickled: bytes) -> Parcel[Any]:
+    return Parcel(pickle.loads(pickled))
 
 
 class Runner:
@@ -113,7 +56,10 @@ class Runner:
 
     workers = 0
 
-    def submit(self, function: Callable[[], _Result]) -> Future[_Result]:
+    def submit(
+        self, function: Callable[[], _Result], *, is_urgent: bool = False
+    ) -> Future[_Result]:
+        """An urgent function goes before those that wait already."""
         future: Future[_Result] = Future()
         try:
             future.set_result(function())
@@ -146,22 +92,41 @@ class Runner:
         pass
 
 
-def runner_for(workers: int) -> Runner:
+def runner_for(workers: int, started: Iterable[WorkerProcess] = ()) -> Runner:
+    """It takes over any processes that were `started` for it."""
     checks.whole_number("workers", workers, 0)
-    return _WorkerPool(workers) if workers else Runner()
+    return _WorkerPool(workers, started) if workers else Runner()
 
 
 class _WorkerPool(Runner):
     """Threads that each own a process."""
 
-    def __init__(self, workers: int) -> None:
+    def __init__(self, workers: int, started: Iterable[WorkerProcess]) -> None:
         self.workers = workers
+        self._unused = list(started)
+        self._urgent: deque[tuple[Callable[[], Any], Future[Any]]] = deque()
+        self._waiting: deque[tuple[Callable[[], Any], Future[Any]]] = deque()
         self._threads = ThreadPoolExecutor(workers, thread_name_prefix="boilerstrip-worker")
-        self._workers: dict[int, _Worker] = {}
+        self._workers: dict[int, WorkerProcess] = {}
+        self._lock = threading.Lock()
         self._is_closed = False
 
-    def submit(self, function: Callable[[], _Result]) -> Future[_Result]:
-        return self._threads.submit(function)
+    def submit(
+        self, function: Callable[[], _Result], *, is_urgent: bool = False
+    ) -> Future[_Result]:
+        future: Future[_Result] = Future()
+        (self._urgent if is_urgent else self._waiting).append((function, future))
+        self._threads.submit(self._call_next)
+        return future
+
+    def _call_next(self) -> None:
+        with self._lock:
+            function, future = (self._urgent or self._waiting).popleft()
+        if future.set_running_or_notify_cancel():
+            try:
+                future.set_result(function())
+            except BaseException as error:  # whoever waits for the future gets it
+                future.set_exception(error)
 
     def run(self, function: Callable[..., _Result], *args: Any, timeout: float | None) -> _Result:
         try:
@@ -170,11 +135,11 @@ class _WorkerPool(Runner):
             raise OptionError(f"the renderer or scorer cannot go to a worker: {error}") from error
         try:
             result, failure = self._worker().run(job, timeout)
-        except _Crash as crash:
+        except Crash as crash:
             # Once more, since the page may not be what killed it.
             try:
                 result, failure = self._worker().run(job, timeout)
-            except _Crash:
+            except Crash:
                 raise ConversionError(f"a worker process died on this page ({crash})") from None
             logger.warning("A worker process died (%s); a new one has done its page", crash)
         if failure is not None:
@@ -188,45 +153,22 @@ class _WorkerPool(Runner):
             self._threads.shutdown(cancel_futures=True)
         finally:
             self._is_closed = True
-            for worker in list(self._workers.values()):
+            for _, future in (*self._urgent, *self._waiting):
+                future.cancel()
+            for worker in (*self._workers.values(), *self._unused):
                 worker.stop()
 
-    def _worker(self) -> _Worker:
+    def _worker(self) -> WorkerProcess:
         if self._is_closed:
             raise ConversionError("the worker processes were stopped")
         worker = self._workers.get(threading.get_ident())
         if worker is None or worker.is_stopped:
             try:
-                worker = self._workers[threading.get_ident()] = _Worker()
+                worker = self._workers[threading.get_ident()] = self._new_worker()
             except OSError as error:
                 raise ConversionError(f"cannot start a worker process: {error}") from error
         return worker
 
-
-def serve() -> None:
-    """What a worker process runs: one job after another, from standard input."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    # What a user's renderer prints must not end up among the replies.
-    replies = os.fdopen(os.dup(1), "wb")
-    os.dup2(2, 1)
-    jobs: SimpleQueue[bytes] = SimpleQueue()
-    threading.Thread(target=_listen, args=(jobs,), daemon=True).start()
-    reply: object = "ready"
-    while True:
-        pickle.dump(reply, replies)
-        replies.flush()
-        try:
-            reply = (pickle.loads(jobs.get())(), None)
-        except BoilerstripError as error:
-            reply = (None, error)
-        except Exception as error:
-            reply = (None, ConversionError(f"a worker could not run its job: {error!r}"))
-
-
-def _listen(jobs: SimpleQueue[bytes]) -> None:
-    """The pipe closes however the parent ends, and the worker ends with it, even in mid-job."""
-    try:
-        while True:
-            jobs.put(pickle.load(sys.stdin.buffer))
-    finally:
-        os._exit(0)
+    def _new_worker(self) -> WorkerProcess:
+        with self._lock:
+            return self._unused.pop() if self._unused else WorkerProcess()

@@ -162,7 +162,11 @@ def decode(
 
 def _check_size(size: int, options: PageOptions) -> None:
     if size > options.max_bytes:
-        raise PageTooLargeError(f"the page is larger than max_bytes ({options.max_bytes})")
+        raise too_large(options)
+
+
+def too_large(options: PageOptions) -> PageTooLargeError:
+    return PageTooLargeError(f"the page is larger than max_bytes ({options.max_bytes})")
 
 
 def _check_attributes(body: bytes) -> None:

@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import AsyncIterator
+from time import time
 from typing import Any
 
 from scrapy import Request
@@ -9,6 +10,7 @@ from scrapy.crawler import CrawlerProcess
 from scrapy.http import Response
 from twisted.python.failure import Failure
 
+from ...base.capture import captured_at
 from ...base.errors import BoilerstripError, PageError
 from ...inputs.download import Downloaded
 from ..support.failures import describe
@@ -30,7 +32,8 @@ class _RenderingSpider(SiteSpider):
 
     def keep(self, response: Response) -> None:
         if is_html(response):
-            self.outcomes[response.meta["place"]] = Downloaded(response.text, response.url)
+            page = Downloaded(response.text, response.url, captured_at(time()))
+            self.outcomes[response.meta["place"]] = page
 
     def note(self, failure: Failure) -> None:
         place = failure.request.meta["place"]  # type: ignore[attr-defined]

@@ -16,6 +16,7 @@ from ...engine.result import basis_of, digest_of
 from ...history.changes import stored_chunks
 from ...history.editions import Editions
 from ...history.memory import Memory, stored_form
+from ...output.fields import DATASET_FIELDS
 from ...sites.site import Site, options_digest
 from ..support.crawl_processor import CrawlProcessor
 from .history import Converted, Provenance
@@ -78,6 +79,8 @@ class SteadyConversions:
         ignored = (*vars(PageOptions()), "removals")
         values = [value for name, value in vars(options).items() if name not in ignored]
         values += (config.scorer, config.has_chunks, fields.chunk_size, fields.chunk_overlap)
+        if config.has_chunks:
+            values += (key for key in DATASET_FIELDS if key in fields.names)
         # An object's address differs from run to run.
         return re.sub(r" at 0x\w+", "", repr([_release(), *values, fields.chunk_measure]))
 

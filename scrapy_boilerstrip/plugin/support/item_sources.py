@@ -12,6 +12,7 @@ from weakref import WeakValueDictionary
 from itemadapter import ItemAdapter
 from scrapy.http import Response, TextResponse
 
+from ...base.capture import Capture
 from ...engine.result import ConvertResult
 from ...output.fields import Fields
 from ...sites.site import Site
@@ -27,6 +28,7 @@ class ConvertedPage:
     result: ConvertResult
     aliases: tuple[str, ...]  # URLs that redirect to it
     provenance: Provenance
+    capture: Capture
 
 
 @dataclass(eq=False)

@@ -1,0 +1,79 @@
+"""Undoes the codings of an HTTP body, as far as they can be undone."""
+
+import zlib
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from io import BytesIO
+from typing import NamedTuple
+
+from fastwarc.stream_io import BrotliReader, ChunkedReader, WarcReader, ZstdReader
+
+GZIP_MARK = b"\x1f\x8b\x08"
+# As zlib's `wbits`.
+GZIP_FORMAT = 31
+_GZIP_OR_ZLIB = 47
+_BARE_DEFLATE = -15
+_STEP = 4096  # bytes
+
+
+class Decoded(NamedTuple):
+    data: bytes
+    is_whole: bool
+
+
+def decoded(body: bytes, coding: str, most: int) -> Decoded:
+    """At most about `most` bytes. A coding that we do not know is taken for a wrong label."""
+    decode = _DECODERS.get(coding)
+    return decode(body, most) if decode else Decoded(body, is_whole=True)
+
+
+def _read(reader_for: Callable[[BytesIO], WarcReader], body: bytes, most: int) -> Decoded:
+    data = bytearray()
+    with suppress(OSError):
+        reader = reader_for(BytesIO(body))
+        while len(data) < most and (piece := reader.read(_STEP)):
+            data += piece
+        return Decoded(bytes(data), is_whole=True)
+    # A read that meets a fault gives nothing, so its stretch is read again, a byte at a time.
+    with suppress(OSError):
+        reader = reader_for(BytesIO(body))
+        reader.read(len(data))
+        for _ in range(_STEP):
+            data += reader.read(1)
+    return Decoded(bytes(data), is_whole=False)
+
+
+def _inflated(body: bytes, most: int, form: int = _GZIP_OR_ZLIB) -> Decoded:
+    """FastWARC's reader would pass a stream that is cut short, and fail on bytes after its end."""
+    data = bytearray()
+    unpacker = zlib.decompressobj(form)
+    with suppress(zlib.error):
+        for start in range(0, len(body), _STEP):
+            piece = body[start : start + _STEP]
+            while piece and len(data) < most:
+                if unpacker.eof and not GZIP_MARK.startswith(piece[: len(GZIP_MARK)]):
+                    return Decoded(bytes(data), is_whole=True)
+                if unpacker.eof:
+                    unpacker = zlib.decompressobj(form)
+                data += unpacker.decompress(piece, most - len(data))
+                piece = unpacker.unused_data
+    return Decoded(bytes(data), unpacker.eof)
+
+
+def _deflated(body: bytes, most: int) -> Decoded:
+    """Some servers leave out zlib's header. Without it, any text may inflate to a few bytes."""
+    with_header = _inflated(body, most)
+    if with_header.data or body.lstrip().startswith(b"<"):
+        return with_header
+    return _inflated(body, most, _BARE_DEFLATE)
+
+
+_DECODERS: dict[str, Callable[[bytes, int], Decoded]] = {
+    "chunked": partial(_read, ChunkedReader),
+    "br": partial(_read, BrotliReader),
+    "zstd": partial(_read, ZstdReader),
+    "gzip": _inflated,
+    "x-gzip": _inflated,
+    "deflate": _deflated,
+}

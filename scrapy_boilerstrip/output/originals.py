@@ -1,0 +1,76 @@
+"""Passes on each page of a stream once, and under its canonical URL if the stream has that."""
+
+import logging
+from collections import Counter
+from collections.abc import Callable
+
+from ..base.files import Spool
+from ..base.identity import key_on_site, url_key
+from ..engine.result import digest_of
+from ..sites.twins import Twins, better_address
+from .writers import EncodedPage, FileWriter, FolderWriter
+
+logger = logging.getLogger(__name__)
+
+
+class Originals:
+    def __init__(
+        self,
+        writer: Callable[[], FileWriter | FolderWriter],
+        spool: Spool,
+        counts: Counter[str],
+        *,
+        merges_twins: bool,
+    ) -> None:
+        """`writer` is first called when there is a page to write."""
+        self._writer = writer
+        self._spool = spool
+        self._counts = counts
+        self._twins = Twins({}, spool) if merges_twins else None
+        self._urls: set[str] = set()
+        self._on_site: set[str] = set()
+        self._waiting: list[int] = []  # places in the spool
+        self.stand_ins: dict[str, str] = {}  # for a URL that is left out, the page that it means
+
+    def has(self, url: str) -> bool:
+        return url_key(url) in self._urls
+
+    def has_in_any_form(self, url: str) -> bool:
+        return key_on_site(url) in self._on_site
+
+    def add(self, page: EncodedPage) -> None:
+        url = page.result.url or ""
+        if self.has(url):
+            self._counts["duplicate"] += 1
+            return
+        self._urls.add(url_key(url))
+        self._on_site.add(key_on_site(url))
+        better = better_address(page.result)
+        if self._twins and better and not self._twins.has_page_at(better):
+            self._waiting.append(self._spool.put(page))
+        else:
+            self._write(page)
+
+    def finish(self) -> None:
+        """Takes the pages that have waited for their canonical URL."""
+        for place in self._waiting:
+            self._write(self._spool.get(place))
+        self._waiting.clear()
+
+    def _write(self, page: EncodedPage) -> None:
+        url, writer = page.result.url or "", self._writer()
+        original = self._original_of(page)
+        # An exact copy goes to the writer, as a folder may have its file under this URL.
+        if original is None or writer.seen.has(url, digest_of(page.result)):
+            is_new = writer.write(page)
+        else:
+            is_new = False
+            self.stand_ins[url] = original
+        self._counts["written" if is_new else "duplicate"] += 1
+
+    def _original_of(self, page: EncodedPage) -> str | None:
+        try:
+            return self._twins.add(page.result) if self._twins else None
+        except ValueError as error:  # a second copy is better than none
+            logger.warning("Cannot look for a twin of %s: %r", page.result.url, error)
+            return None
