@@ -29,8 +29,8 @@ $(BIN)/python:
 	$(PYTHON) -m venv .venv
 
 .venv/.demo: EXTRAS :=
-.venv/.test: EXTRAS := [test]
-.venv/.lint: EXTRAS := [test,lint]
+.venv/.test: EXTRAS := [test,test-datatrove]
+.venv/.lint: EXTRAS := [test,test-datatrove,lint]
 .venv/.train: EXTRAS := [train]
 .venv/.demo .venv/.test .venv/.lint .venv/.train: pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --editable '.$(EXTRAS)'

@@ -15,8 +15,11 @@ PAGES = {
     path: path.read_text(encoding="utf-8")
     for path in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 }
+BLOCKS = {path: re.findall(r"```python\n(.*?)```", text, re.DOTALL) for path, text in PAGES.items()}
+# Those for datatrove run in test_datatrove_executors.py.
 EXAMPLES = {
-    path: re.findall(r"```python\n(.*?)```", text, re.DOTALL) for path, text in PAGES.items()
+    path: [block for block in blocks if "from datatrove" not in block]
+    for path, blocks in BLOCKS.items()
 }
 
 
