@@ -22,7 +22,7 @@ model: .venv/.train
 
 figures: .venv/.train
 	$(BIN)/python -m training.figures $(DATA) unlearned precision recall passages pictures steady \
-		crawl review archive mending
+		crawl review archive datatrove mending
 	$(BIN)/python -m training.ablations $(DATA) features corrections
 
 $(BIN)/python:

@@ -17,18 +17,23 @@ from .pages import page
 
 
 def write_archive(path, pages):
-    """`pages` are pairs of a URL and its HTML."""
+    """`pages` are pairs of a URL and its HTML. The records are like those of Common Crawl."""
     with path.open("wb") as file:
-        writer = WARCWriter(file, gzip=False)
+        writer = WARCWriter(file, gzip=path.suffix == ".gz")
         for url, html in pages:
             kind = [("Content-Type", "text/html; charset=utf-8")]
             headers = StatusAndHeaders("200 OK", kind, protocol="HTTP/1.1")
             body = html.encode(errors="replace")
-            writer.write_record(
-                writer.create_warc_record(
-                    url, "response", BytesIO(body), len(body), http_headers=headers
-                )
+            about = {"WARC-Identified-Payload-Type": "text/html"}
+            record = writer.create_warc_record(
+                url,
+                "response",
+                BytesIO(body),
+                len(body),
+                http_headers=headers,
+                warc_headers_dict=about,
             )
+            writer.write_record(record)
 
 
 def convert_archive(path, workers):

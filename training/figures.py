@@ -3,11 +3,14 @@
 import argparse
 import json
 import random
+import shutil
+import sys
 from collections import Counter, defaultdict
 from functools import cache
 from multiprocessing import get_context
 from pathlib import Path
 from statistics import fmean
+from tempfile import TemporaryDirectory
 from unittest.mock import patch
 
 import numpy as np
@@ -26,6 +29,8 @@ from scrapy_boilerstrip.output.review import Review
 from . import data
 from .mending import before_and_after
 
+PACKAGE = Path(__file__).parent.parent / "scrapy_boilerstrip"
+WEIGHTS = PACKAGE / "engine/content/model/weights.npz"
 FOLD_WEIGHTS = Path(__file__).parent.parent / "build" / "folds"
 FIGURES = Path(__file__).with_name("figures.json")
 SETS = (
@@ -42,6 +47,7 @@ SETS = (
     "crawl",
     "review",
     "archive",
+    "datatrove",
     "mending",
 )
 
@@ -136,6 +142,19 @@ def _streamed(fold: int, paths: list[Path]) -> list[Score]:
         return [score(result.content, *pages[url].labelled_words[:2]) for url, result in results]
 
 
+def _on_datatrove(fold: int, paths: list[Path]) -> list[Score]:
+    """Its steps start processes, which no patch reaches. They import a copy of the package."""
+    from benchmarks import cluster
+
+    with TemporaryDirectory() as name, patch.object(sys, "path", [name, *sys.path]):
+        folder = Path(name)
+        copy = shutil.copytree(PACKAGE, folder / PACKAGE.name)
+        shutil.copy(FOLD_WEIGHTS / f"{fold}.npz", copy / WEIGHTS.relative_to(PACKAGE))
+        pages = cluster.write_shuffled(map(data.read_site, paths), folder)
+        cluster.run_ours(folder)
+        return cluster.scores(folder / "ours", pages)
+
+
 def means(scores: list[Score]) -> dict[str, float]:
     names = ("f1", "clean", "whole", "damaged")
     return {"pages": len(scores)} | {
@@ -173,8 +192,9 @@ def _measure(name: str, folder: Path) -> dict:
             clean = [not after.clean for before, after in pairs if before.clean]
             return _mean_shares(mended=[unclean], spoiled=[clean]) | {"unclean": len(unclean)}
         folds = [(n, [path for fold, path in paths if fold == n]) for n in range(data.FOLDS)]
-        if name == "archive":
-            return means([found for fold in pool.starmap(_streamed, folds, 1) for found in fold])
+        if name in ("archive", "datatrove"):
+            run = _streamed if name == "archive" else _on_datatrove
+            return means([found for fold in pool.starmap(run, folds, 1) for found in fold])
         if name == "crawl":
             pages = [page for crawled in pool.starmap(_crawled, folds, 1) for page in crawled]
             first = [found for is_first, found in pages if is_first]

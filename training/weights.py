@@ -10,7 +10,6 @@ from .probe import feature_probe
 from .tables import Tables, joined
 
 MADE_SITES = 4000
-WEIGHTS = Path(__file__).parent.parent / "scrapy_boilerstrip/engine/content/model/weights.npz"
 # Each source's tables with its fold. Forked processes share this without copying it.
 tables_by_fold: list[tuple[int | None, Tables]] = []
 
@@ -42,7 +41,7 @@ def fit(left_out: int) -> dict[str, np.ndarray]:
 def train() -> None:
     with get_context("fork").Pool(data.PROCESSES) as pool:
         *by_fold, shipped = pool.map(fit, range(data.FOLDS + 1), 1)
-    np.savez_compressed(WEIGHTS, probe=feature_probe(), **shipped)
+    np.savez_compressed(figures.WEIGHTS, probe=feature_probe(), **shipped)
     figures.FOLD_WEIGHTS.mkdir(parents=True, exist_ok=True)
     for fold, weights in enumerate(by_fold):
         np.savez(figures.FOLD_WEIGHTS / f"{fold}.npz", **weights)
