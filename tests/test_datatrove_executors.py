@@ -12,8 +12,9 @@ pytest.importorskip("datatrove")
 
 from pyarrow import parquet
 
-from .crawling import ROOT, wait_until
+from .crawling import ROOT
 from .pages import PROMO
+from .server import wait_until
 from .test_archives import mixed_pages, record
 from .test_docs import BLOCKS
 

@@ -61,8 +61,6 @@ class ParquetPacker:
         self._columns = {key: key for key in self._types if key not in renamed.values()} | renamed
         self._rows: list[dict[str, Any]] = []
         self._size = 0
-        if earlier is not None:
-            check_can_append(earlier, format_name)
         # Statistics would keep two whole pages of each group in memory, for the file's end.
         self._writer = pq.ParquetWriter(
             file, self._schema, compression="zstd", write_statistics=False, use_dictionary=False

@@ -28,7 +28,7 @@ _PREFIX = "BOILERSTRIP_"
 # How alike a name must be to a setting's, to count as a typo of it, and to be suggested.
 _TYPO = 0.9
 _WORTH_A_HINT = 0.8
-_OF_CHUNKS = {"chunks", "parquet_chunks"}  # formats of feeds
+FORMATS_OF_CHUNKS = {"chunks", "parquet_chunks"}
 _TRUTHS = {"true": True, "1": True, "false": False, "0": False}
 
 
@@ -164,7 +164,7 @@ def _config(given: dict[str, Any], settings: BaseSettings) -> Config:
         item_classes=_item_classes(given.get("item_classes") or ()),
         scorer=_instance("scorer", given.get("scorer"), Scorer),
         store=_place("store", store),
-        has_chunks=crawl.chunks or "chunks" in given["names"] or bool(formats & _OF_CHUNKS),
+        has_chunks=crawl.chunks or "chunks" in given["names"] or bool(formats & FORMATS_OF_CHUNKS),
         audit_sink=_audit_sink(given.get("audit_sink")),
         reviews=reviews,
         **paths,

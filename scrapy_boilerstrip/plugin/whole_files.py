@@ -12,6 +12,7 @@ from scrapy.utils.misc import build_from_crawler, load_object
 
 from ..base.files import Replacement, is_device_or_pipe
 from ..output.formats import Container
+from .settings import FORMATS_OF_CHUNKS
 
 
 class FeedFile(Replacement):
@@ -46,18 +47,24 @@ class WholeFileStorage(FileFeedStorage):
         cls, crawler: Crawler, uri: str, *, feed_options: dict[str, Any]
     ) -> Self | FileFeedStorage:
         plain = build_from_crawler(FileFeedStorage, crawler, uri, feed_options=feed_options)
-        is_ours = container_of(uri, feed_options, crawler.settings) is not None
-        if not is_ours or "postprocessing" in feed_options or is_device_or_pipe(Path(plain.path)):
+        container = container_of(uri, feed_options, crawler.settings)
+        if not container or "postprocessing" in feed_options or is_device_or_pipe(Path(plain.path)):
             return plain
-        return cls(uri, feed_options=feed_options)
+        storage = cls(uri, feed_options=feed_options)
+        earlier = storage._file_to_add_to()
+        if earlier and container is Container.PARQUET:
+            from ..output.parquet import check_can_append
+
+            is_of_chunks = feed_options.get("format") in FORMATS_OF_CHUNKS
+            check_can_append(earlier, "chunks" if is_of_chunks else "jsonlines")
+        return storage
 
     def open(self, spider: Spider) -> IO[bytes]:
         path = Path(self.path).resolve()
         if self.write_mode == "xb" and path.exists():
             raise FileExistsError(self.path)
         file = FeedFile(path)
-        if self.write_mode == "ab" and path.exists() and path.stat().st_size:
-            file.earlier = path
+        file.earlier = self._file_to_add_to()
         return file
 
     def store(self, file: IO[bytes]) -> None:
@@ -66,3 +73,7 @@ class WholeFileStorage(FileFeedStorage):
             if file.has_failed or not file.is_finished:
                 raise OSError(f"{self.path} is left as it was, since not all could be written")
             file.commit()
+
+    def _file_to_add_to(self) -> Path | None:
+        path = Path(self.path)
+        return path if self.write_mode == "ab" and path.exists() and path.stat().st_size else None
