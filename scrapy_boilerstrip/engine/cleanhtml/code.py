@@ -33,7 +33,7 @@ _HIDDEN_STYLE = re.compile(r"display\s*:\s*none", re.IGNORECASE)
 _BLOCK_STYLE = re.compile(r"display\s*:\s*(?:block|flex)", re.IGNORECASE)
 _PREFORMATTED_STYLE = re.compile(r"white-space\s*:\s*pre", re.IGNORECASE)
 # Highlighters that build a block from one element per line, without <pre>.
-WRAPPER_CLASS = re.compile(
+WRAPPER_CLASS: re.Pattern[str] = re.compile(
     r"(?:^|\s)(?:fragment|highlight|syntaxhighlighter|code-?block|code|cm-content|"
     r"codemirror-code|hljs-ln|crayon-pre|view-lines|ace_text-layer|ltx_listing|mermaid)(?:\s|$)",
     re.IGNORECASE,

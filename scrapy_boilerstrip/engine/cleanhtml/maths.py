@@ -10,7 +10,7 @@ from .inline import escape_html
 from .mathml import mathml_to_tex
 
 # Elements that hold one formula, often twice: for the eye and for screen readers.
-WRAPPER_CLASS = re.compile(
+WRAPPER_CLASS: re.Pattern[str] = re.compile(
     r"(?:^|\s)(?:katex(?:-display)?|mwe-math-element|math|arithmatex|mathjax\w*|mjx-chtml|"
     r"formula(?:inl|dsp)|latex|tex)(?:\s|$)",
     re.IGNORECASE,

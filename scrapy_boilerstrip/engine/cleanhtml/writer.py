@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from typing import NamedTuple
 
 from ..limits import check_deadline
@@ -30,7 +30,6 @@ _PLAIN = frozenset(
 _PARAGRAPHS = frozenset({"div", "p", "section"})
 _BLOCK_STYLE = re.compile(r"display\s*:\s*(?:block|flex|grid|list-item|table)", re.IGNORECASE)
 _NAME_OF_EMOJI = re.compile(r":?[\w +-]{3,}:?", re.ASCII)  # `:party:` stands for a picture
-_SCRIPT_START = 500  # characters, in which a script would name MathJax or KaTeX
 _CHECK_EVERY = 256  # elements
 _LARGEST_GLYPH = 6  # in elements
 
@@ -67,7 +66,8 @@ class _Writer:
         while stack:
             for part in stack[-1]:
                 if isinstance(part, str):
-                    if ("\\" in part or "$" in part) and "code" not in formats and self._has_tex:
+                    may_be_tex = ("\\" in part or "$" in part) and "code" not in formats
+                    if may_be_tex and self._page.renders_tex:
                         pieces.append(maths.with_formulas(part))
                     elif "&" in part or "<" in part or ">" in part:
                         pieces.append(escape_html(part))
@@ -81,12 +81,6 @@ class _Writer:
             else:
                 stack.pop()
         return "\n".join(self._blocks.finished)
-
-    @cached_property
-    def _has_tex(self) -> bool:
-        marks = (s.get("src") or (s.text or "")[:_SCRIPT_START] for s in self._page.scripts)
-        names = " ".join(marks).lower()
-        return "mathjax" in names or "katex" in names
 
     def _open(self, node: Node) -> Parts | None:
         if not node.index % _CHECK_EVERY:

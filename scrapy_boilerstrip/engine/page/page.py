@@ -16,6 +16,7 @@ from .tree import BLOCK_TAGS, Node, Verdict, element_text, one_line
 from .urls import Resolver
 
 _LINK_REACH = 6  # how many elements above a block a link around it is looked for
+_SCRIPT_START = 500  # characters, in which a script would name MathJax or KaTeX
 _NOT_ABOUT_THE_PAGE = frozenset(
     "stylesheet dns-prefetch modulepreload preconnect prefetch preload prerender".split()
 )
@@ -86,6 +87,12 @@ class Page:
     def scripts(self) -> list[etree._Element]:
         """Those too that have no node, as they lie in a region that was not read."""
         return [script for top in document_roots(self.source.root) for script in top.iter("script")]
+
+    @cached_property
+    def renders_tex(self) -> bool:
+        marks = (s.get("src") or (s.text or "")[:_SCRIPT_START] for s in self.scripts)
+        names = " ".join(marks).lower()
+        return "mathjax" in names or "katex" in names
 
     @cached_property
     def json_ld_scripts(self) -> list[str]:

@@ -12,6 +12,7 @@ from .generators import is_indented, stated_level
 from .markers import MAY_HAVE_MARKER, Kind, Marker, marker_of
 
 LISTS = ("ul", "ol")
+_LIST_OR_ITEM = (*LISTS, "li")
 _LEVEL_ATTRIBUTES = ("aria-level", "data-aria-level", "data-indent", "data-level", "data-depth")
 _UNORDERED = ("bullet", "checked", "unchecked")  # in an `<ol>`, by `data-list`
 _MAY_BE_FLAT = frozenset({*_LEVEL_ATTRIBUTES, "data-list"})
@@ -83,7 +84,7 @@ def _flat_lists(content: Content) -> Iterator[Node]:
         if listing not in lists:
             is_single = len(listing.boxes) == 1 and "id" not in item.attrs  # a footnote has an id
             lists[listing] = bool(listing.attrs) and (is_single or _level(listing) is not None)
-            if listing.parent and listing.parent.tag in ("li", *LISTS):
+            if listing.parent and listing.parent.tag in _LIST_OR_ITEM:
                 yield from _around_sublist(listing)
         if item.attrs and (_level(item) is not None or not _MAY_BE_FLAT.isdisjoint(item.attrs)):
             lists[listing] = True

@@ -21,6 +21,7 @@ _STATE = re.compile("odd|even|active|first|last|current|selected|open|closed")
 _ELLIPSIS = " .…[]"
 _MAY_BE_TWINS = ("div", "section", "p", "article", "header", "aside", "ul")
 _CELLS = ("td", "th")
+_NEVER_TWINS = (*_CELLS, "tr", "a")
 # In characters. Shorter texts repeat by chance, or as labels.
 _SHORTEST_CAPTION = 10
 _SHORTEST_PARAGRAPH = 40
@@ -129,7 +130,7 @@ def _is_lightbox(overlay: Node, original: Node, own_blocks: list[Node]) -> bool:
 def _marked_in(path: list[Node]) -> Node | None:
     for node in path:
         is_marked = node.attrs and (_name_second_form(node.classes) or _is_dialog(node))
-        if is_marked and node.is_box and node.tag not in (*_CELLS, "tr", "a"):
+        if is_marked and node.is_box and node.tag not in _NEVER_TWINS:
             return node
     return None
 
