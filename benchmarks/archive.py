@@ -1,4 +1,4 @@
-"""The rate and the memory of `boilerstrip archive`, on small pages of many sites, shuffled."""
+"""The rate and the memory of `boilerstrip archive`, on the pages of many sites, shuffled."""
 
 import argparse
 import random
@@ -6,6 +6,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from io import BytesIO
 from pathlib import Path
@@ -14,6 +15,7 @@ import psutil
 from warcio import StatusAndHeaders, WARCWriter
 
 from .pages import page
+from .quality import corpus
 
 
 def write_archive(path, pages):
@@ -36,38 +38,62 @@ def write_archive(path, pages):
             writer.write_record(record)
 
 
-def convert_archive(path, workers):
-    output = path.with_suffix(".jsonl")
+def shuffled(pages):
+    pages = list(pages)
+    return random.Random(0).sample(pages, len(pages))
+
+
+def small_pages(sites):
+    order = shuffled((site, number) for site in range(sites) for number in range(10))
+    return ((f"http://{s}.example/{n}", page(n, site=s, sections=2, topics=8)) for s, n in order)
+
+
+def real_pages(data):
+    return shuffled(
+        (f"http://{site.name}.example/{number}", each.html)
+        for site in corpus.sites(data / "sites")
+        for number, each in enumerate(site.pages)
+    )
+
+
+def convert_archive(path, workers, name):
+    """Gives the seconds, the peak of memory, and the lines that were written, in order of text."""
+    output = path.with_name(f"{name}.jsonl")
     command = [sys.executable, "-m", "scrapy_boilerstrip", "archive", path, "-o", output]
     start, peak = time.monotonic(), 0
     process = psutil.Popen([*command, "--workers", str(workers)], stderr=subprocess.DEVNULL)
-    while process.poll() is None:
+    while psutil.wait_procs([process], timeout=0.5)[1]:
         with suppress(psutil.NoSuchProcess):
             peak = max(peak, sum(p.memory_info().rss for p in (process, *process.children())))
-        time.sleep(0.2)
-    seconds = time.monotonic() - start
-    with output.open("rb") as lines:
-        count = sum(1 for _ in lines)
-    print(
-        f"{workers} workers: {count} pages, {count / seconds:.0f} a second, {peak / 2**20:.0f} MB"
-    )
+    return time.monotonic() - start, peak, sorted(output.read_bytes().splitlines())
+
+
+def compare(path, workers):
+    alone, peak, lines = convert_archive(path, 0, "alone")
+    print(f"One process: {len(lines) / alone:.0f} pages a second, {peak / 2**20:.0f} MB")
+    seconds, peak, same = convert_archive(path, workers, "workers")
+    assert same == lines
+    print(f"{workers} workers: {alone / seconds:.2f} times as fast, {peak / 2**20:.0f} MB")
+    # Cores may share a cache or a processor, so that they are slower when all are busy.
+    with ThreadPoolExecutor(workers) as threads:
+        runs = threads.map(lambda name: convert_archive(path, 0, name), range(workers))
+        slowest = max(seconds for seconds, _, _ in runs)
+    print(f"{workers} separate runs at once: {workers * alone / slowest:.2f} times as fast")
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--sites", type=int, default=10_000, help="of ten pages each")
-    parser.add_argument("--workers", type=int, nargs="+", default=[0, 2])
+    parser.add_argument("--sites", type=int, default=10_000, help="of ten small pages each")
+    parser.add_argument("--data", type=Path, help="take its real sites instead")
+    parser.add_argument("--workers", type=int, default=2)
+    parser.add_argument("--repeats", type=int, default=1)
     arguments = parser.parse_args()
-    order = [(site, number) for site in range(arguments.sites) for number in range(10)]
-    random.Random(0).shuffle(order)
+    pages = real_pages(arguments.data) if arguments.data else small_pages(arguments.sites)
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "pages.warc")
-        write_archive(
-            path,
-            ((f"http://{s}.example/{n}", page(n, site=s, sections=2, topics=8)) for s, n in order),
-        )
-        for workers in arguments.workers:
-            convert_archive(path, workers)
+        write_archive(path, pages)
+        for _ in range(arguments.repeats):
+            compare(path, arguments.workers)
 
 
 if __name__ == "__main__":
