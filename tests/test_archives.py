@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import os
 import random
 import subprocess
 from io import BytesIO
@@ -10,7 +11,7 @@ import pytest
 from warcio.statusandheaders import StatusAndHeaders
 from warcio.warcwriter import WARCWriter
 
-from scrapy_boilerstrip import PageError, convert_sites
+from scrapy_boilerstrip import ConversionError, ConvertOptions, PageError, convert_sites
 
 from .conftest import program
 from .crawling import command
@@ -88,6 +89,20 @@ def test_workers_change_neither_the_results_nor_their_order():
         for n in (0, 2)
     )
     assert helped == alone
+
+
+def test_among_small_pages_one_that_fails_or_kills_its_worker_costs_only_itself():
+    def renderer(html):
+        if "Article 13<" in html:
+            os._exit(1)
+        if "Article 31<" in html:
+            raise ValueError("not this one")
+        return html
+
+    pages = [(article(n), f"https://a.example/{n}") for n in range(60)]
+    results = dict(convert_sites(pages, ConvertOptions(renderer=renderer), workers=2))
+    failed = [url for url, result in results.items() if isinstance(result, ConversionError)]
+    assert (len(results), failed) == (60, ["https://a.example/13", "https://a.example/31"])
 
 
 def test_text_that_no_encoding_can_hold_stops_nothing():

@@ -82,12 +82,15 @@ def crawl(urls: Sequence[str], output: str, **chosen: Any) -> int:
 @flags.conversion
 def archive(files: Sequence[Path], output: str, **chosen: Any) -> int:
     """Convert the pages of WARC or WACZ FILES, learning each site from its own."""
-    from ..service.processes import WorkerProcess
+    from ..service.processes import WorkerProcess, loading_for_good
 
-    # They load the engine while this process does.
-    started = [WorkerProcess() for _ in range(chosen["workers"] or 0)]
-    from .archive import archive
-
+    # They load the engine while this process does. The last one waits, as that takes a core too.
+    workers = chosen["workers"] or 0
+    started = [WorkerProcess() for _ in range(workers - 1)]
+    with loading_for_good():
+        from .archive import archive
+    if workers:
+        started.insert(0, WorkerProcess())
     return archive(files, output, chosen, started)
 
 

@@ -1,5 +1,6 @@
 """A worker process, from both of its ends. It imports little, so that one can start early."""
 
+import gc
 import math
 import os
 import pickle
@@ -8,13 +9,14 @@ import subprocess
 import sys
 import threading
 import time
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from importlib import import_module
 from queue import SimpleQueue
-from typing import Any
+from typing import Any, TypeAlias
 
 from ..base.errors import BoilerstripError, ConversionError
-from ..engine.limits import timeout_error
+from ..engine.limits import gc_paused, timeout_error
 
 _START = (
     "import pickle, sys; sys.path[:] = pickle.load(sys.stdin.buffer); "
@@ -24,6 +26,8 @@ _NEEDED_BY_JOBS = ("..service.workers", "..learning.learner")
 # A job watches its own time limit. It is killed this much later, if it could not.
 _GRACE = 3.0
 _WATCH_INTERVAL = 0.25
+
+Reply: TypeAlias = tuple[Any, Exception | None]  # a job's result, or its failure
 
 
 class Crash(Exception):
@@ -48,15 +52,15 @@ class WorkerProcess:
         with suppress(OSError):  # its first job finds out
             self._send(sys.path)
 
-    def run(self, job: bytes, timeout: float | None) -> tuple[Any, Exception | None]:
+    def run(self, job: bytes, timeout: float | None) -> Reply:
         if not self._is_ready:  # its start does not count against the time limit
             self._exchange(None)
             self._is_ready = True
         if timeout is not None:
             self._due = time.monotonic() + timeout + _GRACE
         try:
-            outcome: tuple[Any, Exception | None] = self._exchange(job)
-            return outcome
+            reply: Reply = self._exchange(job)
+            return reply
         except Crash:
             if self._is_overdue and timeout is not None:
                 raise timeout_error(timeout) from None
@@ -99,6 +103,14 @@ class WorkerProcess:
             time.sleep(_WATCH_INTERVAL)
 
 
+@contextmanager
+def loading_for_good() -> Iterator[None]:
+    """For a process of our own: the garbage collector need never scan what its imports make."""
+    with gc_paused():
+        yield
+        gc.freeze()
+
+
 def serve() -> None:
     """What a worker process runs: one job after another, from standard input."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
@@ -107,18 +119,23 @@ def serve() -> None:
     os.dup2(2, 1)
     jobs: SimpleQueue[bytes] = SimpleQueue()
     threading.Thread(target=_listen, args=(jobs,), daemon=True).start()
-    for module in _NEEDED_BY_JOBS:
-        import_module(module, __package__)
+    with loading_for_good():
+        for module in _NEEDED_BY_JOBS:
+            import_module(module, __package__)
     reply: object = "ready"
     while True:
         pickle.dump(reply, replies)
         replies.flush()
-        try:
-            reply = (pickle.loads(jobs.get())(), None)
-        except BoilerstripError as error:
-            reply = (None, error)
-        except Exception as error:
-            reply = (None, ConversionError(f"a worker could not run its job: {error!r}"))
+        reply = reply_to(lambda: pickle.loads(jobs.get())())
+
+
+def reply_to(job: Callable[[], Any]) -> Reply:
+    try:
+        return job(), None
+    except BoilerstripError as error:
+        return None, error
+    except Exception as error:
+        return None, ConversionError(f"a worker could not run its job: {error!r}")
 
 
 def _listen(jobs: SimpleQueue[bytes]) -> None:

@@ -7,10 +7,10 @@ stopped, and a script without a `__main__` guard runs again in each worker.
 import logging
 import pickle
 import threading
-from collections import deque
 from collections.abc import Callable, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import cached_property, lru_cache, partial
+from itertools import zip_longest
 from typing import Any, Generic, TypeVar
 
 import cloudpickle
@@ -24,7 +24,8 @@ from ..engine.documents.conversion import conversion_of
 from ..engine.documents.kinds import Document
 from ..engine.page.source import PageInput, detach
 from ..engine.result import basis_of
-from .processes import Crash, WorkerProcess
+from .processes import Crash, Reply, WorkerProcess
+from .tasks import Job, Task, TaskQueue, replies_to
 
 logger = logging.getLogger(__name__)
 _Result = TypeVar("_Result")
@@ -67,6 +68,9 @@ class Runner:
             future.set_exception(error)
         return future
 
+    def submit_job(self, job: Job, *, is_urgent: bool = False) -> Future[Any]:
+        return self.submit(job.function)
+
     def run(self, function: Callable[..., _Result], *args: Any, timeout: float | None) -> _Result:
         return function(*args)
 
@@ -104,8 +108,7 @@ class _WorkerPool(Runner):
     def __init__(self, workers: int, started: Iterable[WorkerProcess]) -> None:
         self.workers = workers
         self._unused = list(started)
-        self._urgent: deque[tuple[Callable[[], Any], Future[Any]]] = deque()
-        self._waiting: deque[tuple[Callable[[], Any], Future[Any]]] = deque()
+        self._tasks = TaskQueue()
         self._threads = ThreadPoolExecutor(workers, thread_name_prefix="boilerstrip-worker")
         self._workers: dict[int, WorkerProcess] = {}
         self._lock = threading.Lock()
@@ -114,19 +117,38 @@ class _WorkerPool(Runner):
     def submit(
         self, function: Callable[[], _Result], *, is_urgent: bool = False
     ) -> Future[_Result]:
-        future: Future[_Result] = Future()
-        (self._urgent if is_urgent else self._waiting).append((function, future))
+        return self._enqueue(Task(function, Future()), is_urgent)
+
+    def submit_job(self, job: Job, *, is_urgent: bool = False) -> Future[Any]:
+        alone = partial(self.run, job.function, timeout=job.timeout)
+        return self._enqueue(Task(alone, Future(), job), is_urgent)
+
+    def _enqueue(self, task: Task, is_urgent: bool) -> Future[Any]:
+        self._tasks.put(task, is_urgent=is_urgent)
         self._threads.submit(self._call_next)
-        return future
+        return task.future
 
     def _call_next(self) -> None:
-        with self._lock:
-            function, future = (self._urgent or self._waiting).popleft()
-        if future.set_running_or_notify_cancel():
+        tasks = self._tasks.take_batch()
+        try:
+            replies = self._run_together([task.job for task in tasks if task.job])
+        except Exception as error:  # each job's own run finds out whose fault it was
+            logger.debug("A batch of jobs failed, so each is run on its own: %r", error)
+            replies = []
+        for task, reply in zip_longest(tasks, replies):
             try:
-                future.set_result(function())
+                task.future.set_result(task.function() if reply is None else _result_in(reply))
             except BaseException as error:  # whoever waits for the future gets it
-                future.set_exception(error)
+                task.future.set_exception(error)
+
+    def _run_together(self, jobs: list[Job]) -> list[Reply]:
+        """Empty for a single job."""
+        if len(jobs) < 2:
+            return []
+        batch = cloudpickle.dumps(partial(replies_to, [job.function for job in jobs]))
+        timeout = min((job.timeout for job in jobs if job.timeout), default=None)
+        replies: list[Reply] = _result_in(self._worker().run(batch, timeout))
+        return replies
 
     def run(self, function: Callable[..., _Result], *args: Any, timeout: float | None) -> _Result:
         try:
@@ -134,18 +156,16 @@ class _WorkerPool(Runner):
         except (pickle.PicklingError, TypeError, AttributeError) as error:
             raise OptionError(f"the renderer or scorer cannot go to a worker: {error}") from error
         try:
-            result, failure = self._worker().run(job, timeout)
+            reply = self._worker().run(job, timeout)
         except Crash as crash:
             # Once more, since the page may not be what killed it.
             try:
-                result, failure = self._worker().run(job, timeout)
+                reply = self._worker().run(job, timeout)
             except Crash:
                 raise ConversionError(f"a worker process died on this page ({crash})") from None
             logger.warning("A worker process died (%s); a new one has done its page", crash)
-        if failure is not None:
-            raise failure
-        outcome: _Result = result
-        return outcome
+        result: _Result = _result_in(reply)
+        return result
 
     def close(self) -> None:
         """Jobs that are running are finished; those that wait are cancelled."""
@@ -153,8 +173,7 @@ class _WorkerPool(Runner):
             self._threads.shutdown(cancel_futures=True)
         finally:
             self._is_closed = True
-            for _, future in (*self._urgent, *self._waiting):
-                future.cancel()
+            self._tasks.cancel_all()
             for worker in (*self._workers.values(), *self._unused):
                 worker.stop()
 
@@ -172,3 +191,10 @@ class _WorkerPool(Runner):
     def _new_worker(self) -> WorkerProcess:
         with self._lock:
             return self._unused.pop() if self._unused else WorkerProcess()
+
+
+def _result_in(reply: Reply) -> Any:
+    result, failure = reply
+    if failure is not None:
+        raise failure
+    return result

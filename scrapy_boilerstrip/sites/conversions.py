@@ -4,6 +4,7 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from dataclasses import replace
 from functools import partial
+from math import inf
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from cachetools import LRUCache
@@ -16,6 +17,7 @@ from ..engine.conversion import converting
 from ..engine.documents.kinds import Document
 from ..engine.page.source import PageInput
 from ..engine.result import ConvertResult
+from ..service.tasks import Job
 from ..service.workers import PARCELS_KEPT, Parcel, Runner
 
 Outcome = TypeVar("Outcome")
@@ -68,8 +70,9 @@ class Conversions(Generic[Outcome]):
         timeout = tools.value.options.timeout
         if timeout and self._finish is not as_it_is:
             timeout *= _STEPS
-        job = partial(self.runner.run, _converted, arrival, tools, timeout=timeout)
-        return self.runner.submit(job, is_urgent=is_urgent)
+        size = len(arrival.page) if isinstance(arrival.page, str | bytes) else inf
+        job = Job(partial(_converted, arrival, tools), timeout, size)
+        return self.runner.submit_job(job, is_urgent=is_urgent)
 
     def unlearned(self, arrival: Arrival, site: str) -> ConvertResult:
         """Waits for the result that the page has on its own."""

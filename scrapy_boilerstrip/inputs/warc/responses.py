@@ -139,9 +139,7 @@ def _page_of(record: Record, url: str, head: _Head, wanted: Wanted) -> Entry:
     body = _body_of(record, head, max_bytes + 1)
     if not body.data:
         return Skipped("empty")
-    document = document_in(body.data, url, content_type, head.headers.get("Content-Disposition"))
-    if document and (document.kind not in wanted.document_kinds or document.is_for_crawlers):
-        document = None
+    document = _wanted_document(body.data, url, head, wanted.document_kinds)
     has_html_tag = _HTML_TAG.search(body.data, 0, _SNIFFED)
     if not document and (is_other_type or not (content_type or has_html_tag)):
         return Skipped("not HTML")
@@ -156,6 +154,15 @@ def _page_of(record: Record, url: str, head: _Head, wanted: Wanted) -> Entry:
     capture = Capture(record.headers.get("WARC-Date"), record.headers.get("WARC-Record-ID"))
     found = Found(document or page_of(body.data, content_type), url, capture)
     return Part(found, len(body.data), cause) if cause else found
+
+
+def _wanted_document(data: bytes, url: str, head: _Head, kinds: frozenset[Kind]) -> Document | None:
+    if not kinds:
+        return None
+    content_type = head.headers.get("Content-Type") or ""
+    document = document_in(data, url, content_type, head.headers.get("Content-Disposition"))
+    is_wanted = document and document.kind in kinds and not document.is_for_crawlers
+    return document if is_wanted else None
 
 
 def _body_of(record: Record, head: _Head, most: int) -> _Body:
