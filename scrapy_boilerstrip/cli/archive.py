@@ -21,10 +21,11 @@ from ..inputs.warc.parts import Parts
 from ..inputs.warc.records import Damage
 from ..inputs.warc.responses import Failed, Found, Part, Wanted, read_warc
 from ..output.containers import ContainerFile, Sink, StandardOutput
+from ..output.encoding import EncodedPage, Encoder
 from ..output.mirror.folder import FolderOptions
 from ..output.mirror.manifest import HISTORY_FOLDER
 from ..output.originals import Originals
-from ..output.writers import EncodedPage, Encoder, FileWriter, FolderWriter
+from ..output.writers import FileWriter, FolderWriter
 from ..plugin.settings import Config, read_config
 from ..service.processes import WorkerProcess
 from ..service.statistics import Counts

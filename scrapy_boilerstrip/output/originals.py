@@ -8,7 +8,8 @@ from ..base.files import Spool
 from ..base.identity import key_on_site, url_key
 from ..engine.result import digest_of
 from ..sites.twins import Twins, better_address
-from .writers import EncodedPage, FileWriter, FolderWriter
+from .encoding import EncodedPage
+from .writers import FileWriter, FolderWriter
 
 logger = logging.getLogger(__name__)
 

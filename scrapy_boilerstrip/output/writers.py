@@ -3,56 +3,19 @@
 import logging
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
 from io import BytesIO
 from pathlib import Path
-from typing import NamedTuple
 
-from ..base.capture import Capture
 from ..base.errors import BoilerstripError
 from ..base.identity import SeenPages
-from ..engine.result import ConvertResult, digest_of
+from ..engine.result import digest_of
 from ..service.statistics import Counts
 from .containers import Sink
-from .fields import Fields
-from .formats import SITE_FORMATS
-from .markdown_files import MarkdownFile
+from .encoding import EncodedPage
 from .mirror.folder import FolderOptions, Mirror
-from .page import OutputPage
 
 CHUNKS_FILE = "chunks.jsonl"
 logger = logging.getLogger(__name__)
-
-
-class EncodedPage(NamedTuple):
-    """All that is needed to write a page. Making it takes time, which a worker can spend."""
-
-    result: ConvertResult  # with no more than what tells it from other pages
-    data: bytes  # its text in a file's format; for a folder, its chunks
-    markdown_file: MarkdownFile | None  # for a folder
-
-
-@dataclass(frozen=True)
-class Encoder:
-    fields: Fields
-    format_name: str | None  # None for a folder without chunks
-    is_for_folder: bool
-
-    def __call__(self, result: ConvertResult, capture: Capture) -> EncodedPage:
-        page = OutputPage(result, self.fields, capture)
-        bare = ConvertResult(
-            result.content,
-            result.title,
-            canonical_url=result.canonical_url,
-            html=result.html,
-            url=result.url,
-        )
-        data = encoded(page, self.format_name) if self.format_name else b""
-        return EncodedPage(bare, data, page.markdown_file() if self.is_for_folder else None)
-
-
-def encoded(page: OutputPage, format_name: str) -> bytes:
-    return SITE_FORMATS[format_name].text_of(page).encode(errors="replace")
 
 
 class FileWriter:

@@ -16,12 +16,13 @@ from ..base.errors import OptionError
 from ..engine.chunking.chunks import Chunk
 from ..engine.result import ConvertResult
 from ..output.containers import Packer, StandardOutput, check_installed, packer_for
+from ..output.encoding import EncodedPage, encoded
 from ..output.fields import Fields
 from ..output.formats import Container
 from ..output.markdown_files import MarkdownFile
 from ..output.mirror.folder import FolderOptions, Mirror
 from ..output.page import OutputPage
-from ..output.writers import EncodedPage, FileWriter, WriteErrors, encoded
+from ..output.writers import FileWriter, WriteErrors
 from ..service.statistics import Counts
 from .extension import BoilerstripExtension
 from .support.folders import folder_of
