@@ -1,10 +1,10 @@
 """Learns a site's boilerplate, strips it from every page, and writes clean Markdown."""
 
 import sys
-from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from .base.earlier_names import EarlierNames
+from .base.lazy_names import load_name
 
 if TYPE_CHECKING:
     from .base.errors import (
@@ -128,11 +128,7 @@ sys.meta_path.append(EarlierNames())
 
 
 def __getattr__(name: str) -> Any:
-    for home, names in _HOMES.items():
-        if name in names.split():
-            value = globals()[name] = getattr(import_module(home, __name__), name)
-            return value
-    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return load_name(__name__, name, _HOMES)
 
 
 def __dir__() -> list[str]:

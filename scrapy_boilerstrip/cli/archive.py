@@ -10,7 +10,6 @@ from pathlib import Path
 from typing import Any
 
 import click
-from scrapy.settings import Settings
 
 from ..base.capture import Capture
 from ..base.errors import BoilerstripError
@@ -52,7 +51,7 @@ def archive(
     if output.folder and not chosen["store"]:
         chosen["store"] = output.folder / HISTORY_FOLDER / STORE_FOLDER
     settings = as_settings(chosen, changed, Capture._fields)
-    config = read_config(Settings(_DEFAULTS | settings | changed))
+    config = read_config(_DEFAULTS | settings | changed)
     # As an exception, so that a file that is not whole gets deleted.
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(TERMINATED))
     with ExitStack() as stack:

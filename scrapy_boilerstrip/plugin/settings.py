@@ -10,8 +10,6 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import Any, TypeVar
 
-from scrapy.settings import BaseSettings
-
 from ..base import checks
 from ..base.errors import BoilerstripError, OptionError
 from ..base.options import SELECTOR_OPTIONS, ConvertOptions, LearnOptions
@@ -75,7 +73,7 @@ _NAMES = {*_DEFAULTS, *_PATHS, "fields", "item_classes", "scorer", "audit_sink",
 _LISTS = {"boilerplate_patterns", "item_classes", *(n for n, v in _DEFAULTS.items() if v == ())}
 
 
-def read_config(settings: BaseSettings, *, with_history: bool = True) -> Config:
+def read_config(settings: Mapping[Any, Any], *, with_history: bool = True) -> Config:
     given = _given(settings)
     if not with_history:
         given |= {"history": None, "changes": None, "prune": False}
@@ -83,7 +81,7 @@ def read_config(settings: BaseSettings, *, with_history: bool = True) -> Config:
         return _config(given, settings)
 
 
-def read_options(settings: BaseSettings, kind: type[_Options]) -> _Options:
+def read_options(settings: Mapping[Any, Any], kind: type[_Options]) -> _Options:
     """One group, for what runs before the extension. Unlike `read_config`, it opens nothing."""
     given = _given(settings)
     with _naming_the_setting():
@@ -102,7 +100,7 @@ def _naming_the_setting() -> Iterator[None]:
         raise OptionError(message) from None
 
 
-def _given(settings: BaseSettings) -> dict[str, Any]:
+def _given(settings: Mapping[Any, Any]) -> dict[str, Any]:
     known = {_PREFIX + name.upper(): name for name in _NAMES}
     given = {}
     for setting in map(str, settings):
@@ -121,11 +119,11 @@ def _given(settings: BaseSettings) -> dict[str, Any]:
 def _from_text(name: str, value: Any) -> Any:
     """`-s NAME=VALUE` gives strings: JSON, or for a list also values between commas."""
     default = _DEFAULTS.get(name)
-    if isinstance(value, BaseSettings):
+    if hasattr(value, "copy_to_dict"):  # Scrapy's BaseSettings
         return value.copy_to_dict()
     if isinstance(default, bool) and isinstance(value, int | str):
         return _TRUTHS.get(str(value).lower(), value)
-    takes_json = name in _LISTS or name == "fields" or isinstance(default, int | float)
+    takes_json = name in (*_LISTS, "fields", "feeds") or isinstance(default, int | float)
     if not (takes_json and isinstance(value, str)):
         return value
     parsed = value
@@ -136,7 +134,7 @@ def _from_text(name: str, value: Any) -> Any:
     return parsed
 
 
-def _config(given: dict[str, Any], settings: BaseSettings) -> Config:
+def _config(given: dict[str, Any], settings: Mapping[Any, Any]) -> Config:
     keyed = [name for name in SELECTOR_OPTIONS if isinstance(given.get(name), Mapping)]
     by_domain = {name: _by_domain(name, given.pop(name)) for name in keyed}
     if isinstance(given.get("removals"), str | os.PathLike):
@@ -153,7 +151,8 @@ def _config(given: dict[str, Any], settings: BaseSettings) -> Config:
             message = f"{name} needs BOILERSTRIP_HISTORY, the folder that remembers the pages"
             raise OptionError(message)
     store = given.get("store") or _default_store(paths["history"], settings.get("JOBDIR"))
-    formats = {feed.get("format") for feed in settings.getdict("FEEDS").values()}
+    feeds = _from_text("feeds", settings.get("FEEDS") or {})
+    formats = {feed.get("format") for feed in dict(feeds).values()}
     return Config(
         crawl=crawl,
         powers=powers,
