@@ -56,15 +56,22 @@ def real_pages(data):
     )
 
 
+def peak_memory(process):
+    """Waits for its end. The bytes are those of the process and its children together."""
+    peak = 0
+    while psutil.wait_procs([process], timeout=0.5)[1]:
+        with suppress(psutil.NoSuchProcess):
+            peak = max(peak, sum(p.memory_info().rss for p in (process, *process.children())))
+    return peak
+
+
 def convert_archive(path, workers, name):
     """Gives the seconds, the peak of memory, and the lines that were written, in order of text."""
     output = path.with_name(f"{name}.jsonl")
     command = [sys.executable, "-m", "scrapy_boilerstrip", "archive", path, "-o", output]
-    start, peak = time.monotonic(), 0
+    start = time.monotonic()
     process = psutil.Popen([*command, "--workers", str(workers)], stderr=subprocess.DEVNULL)
-    while psutil.wait_procs([process], timeout=0.5)[1]:
-        with suppress(psutil.NoSuchProcess):
-            peak = max(peak, sum(p.memory_info().rss for p in (process, *process.children())))
+    peak = peak_memory(process)
     return time.monotonic() - start, peak, sorted(output.read_bytes().splitlines())
 
 

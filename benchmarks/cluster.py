@@ -1,12 +1,16 @@
 """Our three stages for datatrove beside its `Trafilatura` step, on labelled sites in WARC files."""
 
 import argparse
+import json
 import os
 import random
+import subprocess
+import sys
 import tempfile
 from pathlib import Path
 from statistics import fmean
 
+import psutil
 from datatrove.executor import LocalPipelineExecutor
 from datatrove.pipeline.extractors import Trafilatura
 from datatrove.pipeline.readers import JsonlReader, WarcReader
@@ -18,12 +22,13 @@ from scrapy_boilerstrip.datatrove import (
     BoilerstripSampler,
 )
 
-from .archive import write_archive
+from .archive import peak_memory, write_archive
 from .quality import corpus
 from .quality.metric import score
 
 FILES = 16
 TASKS = 4
+STAGES = ("sample", "learn", "extract")
 
 
 def write_shuffled(sites, folder):
@@ -41,29 +46,31 @@ def write_shuffled(sites, folder):
     return pages
 
 
-def run_stage(name, pipeline, folder):
-    """Gives its CPU seconds, with those of the processes that it started."""
-    before = sum(os.times()[:4])
-    logs = str(folder / "logs" / name)
-    LocalPipelineExecutor(pipeline, tasks=TASKS, workers=1, logging_dir=logs).run()
-    return sum(os.times()[:4]) - before
-
-
-def run_ours(folder):
-    warcs, samples, removals, output = (
-        str(folder / name) for name in ("warc", "samples", "removals", "ours")
-    )
-    stages = {
-        "sample": [WarcReader(warcs), BoilerstripSampler(samples)],
-        "learn": [BoilerstripLearner(samples, removals)],
-        "extract": [WarcReader(warcs), BoilerstripExtractor(removals), JsonlWriter(output)],
+def pipeline_of(stage, folder):
+    warcs, samples, removals = (str(folder / name) for name in ("warc", "samples", "removals"))
+    writer = JsonlWriter(str(folder / stage))
+    pipelines = {
+        "sample": lambda: [WarcReader(warcs), BoilerstripSampler(samples)],
+        "learn": lambda: [BoilerstripLearner(samples, removals)],
+        "extract": lambda: [WarcReader(warcs), BoilerstripExtractor(removals), writer],
+        "trafilatura": lambda: [WarcReader(warcs), Trafilatura(), writer],
     }
-    return {name: run_stage(name, pipeline, folder) for name, pipeline in stages.items()}
+    return pipelines[stage]()
 
 
-def run_trafilatura(folder):
-    warcs, output = str(folder / "warc"), str(folder / "trafilatura")
-    return run_stage("trafilatura", [WarcReader(warcs), Trafilatura(), JsonlWriter(output)], folder)
+def run_stage(stage, folder):
+    logs = str(folder / "logs" / stage)
+    LocalPipelineExecutor(pipeline_of(stage, folder), TASKS, workers=1, logging_dir=logs).run()
+
+
+def measure_stage(stage, folder):
+    """The CPU seconds and the peak of memory, in a new process and in those that it starts."""
+    script = f"from {__spec__.name} import *; run_stage({stage!r}, Path({str(folder)!r}))"
+    before = os.times()
+    peak = peak_memory(psutil.Popen([sys.executable, "-c", script], stderr=subprocess.DEVNULL))
+    after = os.times()
+    user = after.children_user - before.children_user
+    return user + after.children_system - before.children_system, peak
 
 
 def scores(output, pages, as_markdown=str):
@@ -86,12 +93,11 @@ def main():
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         pages = write_shuffled(map(corpus.read_site, paths), folder)
-        seconds = run_ours(folder)
-        seconds["all three"] = sum(seconds.values())
-        seconds["trafilatura"] = run_trafilatura(folder)
-        seconds["reading alone"] = run_stage("read", [WarcReader(str(folder / "warc"))], folder)
-        for stage, spent in seconds.items():
-            print(f"{stage}: {spent:.1f} s of CPU, {1000 * spent / len(pages):.1f} ms a page")
+        for stage in (*STAGES, "trafilatura"):
+            seconds, peak = measure_stage(stage, folder)
+            print(f"{stage}: {1000 * seconds / len(pages):.1f} ms a page, {peak / 2**20:.0f} MB")
+        _, sampler = json.loads((folder / "logs" / "sample" / "stats.json").read_bytes())
+        print("sampled pages:", sampler["stats"]["sampled"])
         for kind in ("warc", "samples", "removals"):
             print(f"{kind}: {size_of(folder / kind):,} bytes")
         # Its text is plain, so nothing in it may pass for a tag. training.figures scores ours.

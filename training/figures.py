@@ -151,8 +151,9 @@ def _on_datatrove(fold: int, paths: list[Path]) -> list[Score]:
         copy = shutil.copytree(PACKAGE, folder / PACKAGE.name)
         shutil.copy(FOLD_WEIGHTS / f"{fold}.npz", copy / WEIGHTS.relative_to(PACKAGE))
         pages = cluster.write_shuffled(map(data.read_site, paths), folder)
-        cluster.run_ours(folder)
-        return cluster.scores(folder / "ours", pages)
+        for stage in cluster.STAGES:
+            cluster.run_stage(stage, folder)
+        return cluster.scores(folder / "extract", pages)
 
 
 def means(scores: list[Score]) -> dict[str, float]:
