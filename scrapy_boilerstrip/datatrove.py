@@ -115,8 +115,6 @@ class BoilerstripLearner(PipelineStep):
             try:
                 with self.track_time(unit="site"):
                     removals = self._learn_sparing_the_rest(pages, runner)
-            except RemovalsError:
-                raise
             except TooFewPagesError:
                 self.stat_update("too_few_pages")
             except BoilerstripError as error:
@@ -129,7 +127,7 @@ class BoilerstripLearner(PipelineStep):
     def _learn_sparing_the_rest(self, pages: list[bytes], runner: Runner) -> bytes:
         try:
             return self._learn(pages, runner)
-        except (RemovalsError, TooFewPagesError):
+        except TooFewPagesError:
             raise
         except BoilerstripError:
             # The largest page is the likeliest to have taken too long, or too much memory.
@@ -206,7 +204,7 @@ class BoilerstripExtractor(BaseExtractor):
         job = partial(jobs.extracted, document.text, url, options, removals)
         try:
             page = runner.run(job, timeout=self.timeout and self.timeout * _STEPS_OF_A_JOB)
-        except (OptionError, RemovalsError):
+        except (OptionError, RemovalsError):  # no page's fault
             raise
         except BoilerstripError as error:
             self.stat_update("timeout" if isinstance(error, PageTimeoutError) else "clean_error")

@@ -189,3 +189,49 @@ def test_a_body_that_unpacks_past_the_limit_is_refused(tmp_path):
 def test_the_time_and_the_id_of_the_record_are_given(tmp_path):
     row = archived(tmp_path, WHOLE)[1][URL]
     assert (row["fetched"], row["record_id"]) == (DATE, f"<urn:test:{URL}>")
+
+
+def test_a_part_at_the_canonical_url_does_not_cost_its_whole_twin(tmp_path):
+    link = b'<link rel="canonical" href="%s"></head>' % URL.encode()
+    marked = article(1, "<p>The last word.</p>").encode().replace(b"</head>", link)
+    whole = raw_record(f"{URL}?utm_source=x", response(marked))
+    part = raw_record(
+        URL, response(marked.partition(b"<p>The last")[0]), {"WARC-Truncated": "time"}
+    )
+    rows = archived(tmp_path, whole + part)[1]
+    assert "The last word." in rows[f"{URL}?utm_source=x"]["markdown"]
+
+
+def test_a_mere_notice_at_another_form_of_the_url_supersedes_no_part(tmp_path):
+    notice = raw_record("http://a.example/1", response("<p>We have moved to https.</p>"))
+    _, rows, err = archived(tmp_path, notice + raw_record(URL, *PARTS["truncated"]))
+    assert FIRST in rows[URL]["markdown"]
+    assert "the capture is partial" in err
+
+
+def test_a_url_may_end_as_a_record_starts(tmp_path):
+    url = "https://a.example/specs/WARC/1.1"
+    code, rows, _ = archived(tmp_path, raw_record(url, response(PAGE)))
+    assert (code, list(rows)) == (0, [url])
+
+
+def test_a_wrong_chunk_size_or_checksum_costs_no_text(tmp_path):
+    start, _, rest = chunked(PAGE).partition(b"\r\n12c\r\n")
+    blocks = {
+        "http://size.example/": response(start + b"\r\n12b\r\n" + rest, headers=CHUNKED),
+        "http://sum.example/": coded("gzip", gzip.compress(PAGE)[:-8] + bytes(8)),
+    }
+    _, rows, err = archived(tmp_path, b"".join(map(raw_record, blocks, blocks.values())))
+    assert (list(map(is_whole, rows.values())), err.count("is partial")) == ([True, True], 2)
+
+
+def test_an_empty_capture_is_written_only_if_its_url_has_no_other(tmp_path):
+    shell = response('<div id="app"></div>')
+    shells = raw_record(URL, shell) + raw_record("https://b.example/", shell)
+    _, rows, err = archived(tmp_path, shells, WHOLE)
+    assert (list(map(is_whole, rows.values())), "1 duplicate" in err) == ([True, False], True)
+
+
+def test_a_file_compressed_with_zstd_is_named_as_such(tmp_path):
+    code, _, err = archived(tmp_path, zstd.compress(WHOLE))
+    assert (code, "compressed with zstd" in err) == (1, True)

@@ -11,6 +11,8 @@ from datetime import UTC, datetime
 import pytest
 from pyarrow import parquet
 
+from scrapy_boilerstrip.plugin import ParquetExporter
+
 from .crawling import ENVIRONMENT, QUICK, command, started_command
 from .pages import article, framed, linked_site
 from .server import wait_until
@@ -206,3 +208,36 @@ def test_a_feed_is_not_added_to_another_programs_file(crawl, serve, tmp_path):
     done = crawl(server.url, FEEDS={"out.parquet": {"format": "parquet"}})
     assert "cannot add rows to" in done.all_stats["refusal"]
     assert (server.requested, (tmp_path / "out.parquet").read_text()) == ([], "Another's")
+
+
+def test_a_file_is_replaced_by_an_empty_result_too_and_keeps_its_mode(tmp_path):
+    (output := tmp_path / "out.parquet").touch(0o600)
+    assert command("convert", "--chunks", "-o", output, stdin=b"<p></p>")[0] == 0
+    assert (rows_of(output), output.stat().st_mode & 0o777) == ([], 0o600)
+
+
+@pytest.mark.crawl
+def test_a_job_does_not_start_on_a_file_that_it_cannot_add_to(serve, tmp_path):
+    server = serve(linked_site(3))
+    (tmp_path / "out.parquet").write_text("Another's")
+    code, _, err = command("crawl", server.url, "-o", "out.parquet", "-s", "JOBDIR=j", cwd=tmp_path)
+    assert (code, server.requested, "cannot add rows to" in err) == (1, [], True)
+
+
+@pytest.mark.crawl
+def test_such_a_file_behind_a_placeholder_costs_no_other_feed(crawl, serve, tmp_path):
+    (tmp_path / "1.parquet").write_text("Another's")
+    feeds = {"%(batch_id)d.parquet": {"format": "parquet"}, "b.parquet": {"format": "parquet"}}
+    done = crawl(serve(linked_site(3)).url, FEEDS=feeds)
+    assert (done.stat("feed/errors"), len(rows_of(tmp_path / "b.parquet"))) == (1, 3)
+    assert (tmp_path / "1.parquet").read_text() == "Another's"
+
+
+def test_bytes_that_are_no_text_do_not_cost_an_item(tmp_path):
+    with (tmp_path / "out.parquet").open("wb") as file:
+        exporter = ParquetExporter(file)
+        exporter.start_exporting()
+        exporter.export_item({"markdown": "Grüße", "thumbnail": b"\xff\xd8"})
+        exporter.finish_exporting()
+    (row,) = rows_of(tmp_path / "out.parquet")
+    assert (row["markdown"], row["extra"]) == ("Grüße", '{"thumbnail": "ÿØ"}')

@@ -4,6 +4,7 @@ import json
 import os
 import random
 import threading
+from functools import partial
 from uuid import uuid4
 
 import pytest
@@ -13,6 +14,7 @@ pytest.importorskip("datatrove")
 import fsspec
 from datatrove.data import Document
 from datatrove.executor import LocalPipelineExecutor
+from datatrove.pipeline.writers import JsonlWriter, ParquetWriter
 
 from scrapy_boilerstrip import ConvertOptions, OptionError, RemovalsError, convert, learn
 from scrapy_boilerstrip.datatrove import (
@@ -139,6 +141,15 @@ def test_bad_pages_are_counted_and_cost_only_themselves(tmp_path):
     assert counts(extractor).items() >= expected.items()
 
 
+@pytest.mark.parametrize("writer", [JsonlWriter, ParquetWriter])
+def test_what_it_gives_can_be_written(writer, tmp_path):
+    stated = r'{"@type": "Article", "author": {"name": "Ann Lee \ud83d"}}'
+    pages = [article(0), article(1, f'<script type="application/ld+json">{stated}</script>')]
+    converted = BoilerstripExtractor().run(documents((html, "http://a.example/") for html in pages))
+    authors = [document.metadata["author"] for document in writer(str(tmp_path)).run(converted)]
+    assert [author[:7] for author in authors] == ["", "Ann Lee"]
+
+
 def test_a_page_that_hangs_or_kills_its_process_costs_only_itself():
     def renderer(html):
         if "Article 1" in html:
@@ -187,9 +198,9 @@ def cut_short(path):
     path.write_bytes(path.read_bytes()[:-100])
 
 
-def spoiled(path):
+def spoiled(path, position=100):
     data = bytearray(path.read_bytes())
-    data[100] ^= 0xFF
+    data[position] ^= 0xFF
     path.write_bytes(data)
 
 
@@ -198,6 +209,7 @@ def spoiled(path):
     [
         (cut_short, "is not whole: run the stage that writes it again"),
         (spoiled, "is damaged"),
+        *((partial(spoiled, position=at), "is damaged") for at in (15, 16, -14, -22)),
         (lambda path: path.unlink(), "of only 1 of 2 tasks"),
         (lambda path: path.rename(str(path).replace("of-00002", "of-00003")), "2 and 3 tasks"),
         (lambda path: path.parent.rename(path.parent.with_name("moved")), "has no"),

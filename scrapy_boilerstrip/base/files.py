@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from io import BufferedWriter, FileIO
 from pathlib import Path
+from shutil import copymode
 from tempfile import TemporaryFile
 from typing import IO, Any
 from uuid import uuid4
@@ -25,6 +26,8 @@ class Replacement(BufferedWriter):
     def commit(self) -> None:
         try:
             super().close()
+            with suppress(OSError):  # there may be no earlier file
+                copymode(self._path, self._temporary)
             self._temporary.replace(self._path)
         finally:
             self.close()
@@ -46,6 +49,10 @@ def write_atomically(path: Path, data: str | bytes) -> None:
 def is_device_or_pipe(path: Path) -> bool:
     """Those must be written to, and not replaced."""
     return path.exists() and not path.is_file()
+
+
+def has_content(path: Path) -> bool:
+    return path.is_file() and path.stat().st_size > 0
 
 
 def json_lines(rows: Iterable[object]) -> str:

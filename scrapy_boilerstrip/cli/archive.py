@@ -84,6 +84,7 @@ class _Run:
         self._writer: FileWriter | FolderWriter | None = None
         spool = stack.enter_context(closing(Spool()))
         self._parts = Parts(spool)
+        self._why_partial: dict[str | None, str] = {}  # for the parts that are being converted
         merges_twins = config.powers.merge_twins
         self._originals = Originals(self._opened, spool, self.counts, merges_twins=merges_twins)
 
@@ -96,6 +97,8 @@ class _Run:
             elif url and target:
                 self.counts["redirecting"] += 1
                 originals.stand_ins[url] = target
+            elif url in self._why_partial:
+                self._add_part(outcome, self._why_partial.pop(url))
             else:
                 originals.add(outcome)
             self._show_progress()
@@ -122,13 +125,21 @@ class _Run:
                 self.counts[entry.reason] += 1
 
     def _lone_parts(self) -> Iterator[Arrival]:
+        self._originals.write_waiting()  # or a part could become the original of a whole twin
         for found, _, cause in self._parts:
-            if self._originals.has_in_any_form(found.url):
+            if self._originals.has(found.url):
                 self.counts["superseded"] += 1
             else:
                 self._read += 1
-                complain(f"{found.url}: the capture is partial: {cause}", "warning")
+                self._why_partial[found.url] = cause
                 yield Arrival(*found)
+
+    def _add_part(self, part: EncodedPage, cause: str) -> None:
+        if self._originals.supersedes(part):
+            self.counts["superseded"] += 1
+        else:
+            complain(f"{part.result.url}: the capture is partial: {cause}", "warning")
+            self._originals.add(part)
 
     def _fail(self, url: str | None, error: BoilerstripError) -> None:
         self.counts["failed"] += 1

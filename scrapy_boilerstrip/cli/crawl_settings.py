@@ -6,9 +6,11 @@ from typing import Any
 
 from ..base import checks
 from ..base.errors import UsageError
+from ..base.files import has_content
 from ..base.identity import site_of
 from ..inputs.login import Login, web_url
 from ..inputs.text import entries_in, text_of
+from ..output.containers import check_can_add
 from ..output.mirror.manifest import HISTORY_FOLDER
 from ..plugin.addon import EXPORTERS
 from ..plugin.feeds import PageExporter
@@ -59,13 +61,16 @@ def settings_for(
         checks.extra("browser", "scrapy_playwright", needed_by="--browser")
     place = "%(output)s"  # filled in from the spider, so a `%` in the path is no placeholder
     # Without a page nothing is stored, so a failed crawl leaves an earlier result as it is.
-    feed = {"format": kind or "markdown", "encoding": "utf-8", "store_empty": False}
+    feed: dict[str, Any] = {"format": kind or "markdown", "encoding": "utf-8", "store_empty": False}
     if output.folder:
         settings["FEEDS"] = {f"mddir:{place}": feed | for_folder._asdict()}
         chosen["history"] = (output.folder / HISTORY_FOLDER).absolute()
     else:
         exporting = {"format": kind, "container": output.container}
-        feed |= {"overwrite": "JOBDIR" not in changed, "item_export_kwargs": exporting}
+        adds_to_file = "JOBDIR" in changed
+        if adds_to_file and output.path and has_content(output.path):
+            check_can_add(output.path, output.container, feed["format"])
+        feed |= {"overwrite": not adds_to_file, "item_export_kwargs": exporting}
         settings["FEEDS"] = {place if output.path else "stdout:": feed}
         settings["FEED_EXPORTERS"] = {kind: EXPORTERS.get(kind or "", PageExporter)}
         if chosen["prune"]:

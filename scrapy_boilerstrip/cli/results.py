@@ -53,7 +53,7 @@ class Results:
             complain(about(name, warning), "warning")
         self.count += 1
         text = self._text_of(name, OutputPage(result, self._fields, capture))
-        if not text:  # an empty page has no chunks
+        if not (text or self._container):  # an empty page has no chunks
             return
         if folder := self._folder():
             write_output(str(self._free_path(folder, relative, name)), text)

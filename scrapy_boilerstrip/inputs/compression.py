@@ -1,5 +1,6 @@
 """Undoes the codings of an HTTP body, as far as they can be undone."""
 
+import re
 import zlib
 from collections.abc import Callable
 from contextlib import suppress
@@ -10,11 +11,13 @@ from typing import NamedTuple
 from fastwarc.stream_io import BrotliReader, ChunkedReader, WarcReader, ZstdReader
 
 GZIP_MARK = b"\x1f\x8b\x08"
+GZIP_TRAILER = 8  # bytes
 # As zlib's `wbits`.
 GZIP_FORMAT = 31
 _GZIP_OR_ZLIB = 47
 _BARE_DEFLATE = -15
 _STEP = 4096  # bytes
+_CHUNK_SIZE_LINE = re.compile(rb"(?:\A|\r\n)[0-9a-fA-F]{1,8}\r\n")
 
 
 class Decoded(NamedTuple):
@@ -44,6 +47,23 @@ def _read(reader_for: Callable[[BytesIO], WarcReader], body: bytes, most: int) -
     return Decoded(bytes(data), is_whole=False)
 
 
+def _joined(body: bytes, most: int) -> Decoded:
+    """A wrong size of a chunk would cost all that follows, so then the sizes are left out."""
+    joined = _read(ChunkedReader, body, most)
+    if joined.is_whole or not joined.data:
+        return joined
+    return Decoded(_CHUNK_SIZE_LINE.sub(b"", body), is_whole=False)
+
+
+def _gunzipped(body: bytes, most: int) -> Decoded:
+    """zlib withholds the last of the data if the checksum after it is wrong."""
+    checked = _inflated(body, most)
+    if checked.is_whole:
+        return checked
+    unchecked = _inflated(body[:-GZIP_TRAILER], most)
+    return max(checked, unchecked, key=lambda each: len(each.data))
+
+
 def _inflated(body: bytes, most: int, form: int = _GZIP_OR_ZLIB) -> Decoded:
     """FastWARC's reader would pass a stream that is cut short, and fail on bytes after its end."""
     data = bytearray()
@@ -70,10 +90,10 @@ def _deflated(body: bytes, most: int) -> Decoded:
 
 
 _DECODERS: dict[str, Callable[[bytes, int], Decoded]] = {
-    "chunked": partial(_read, ChunkedReader),
+    "chunked": _joined,
     "br": partial(_read, BrotliReader),
     "zstd": partial(_read, ZstdReader),
-    "gzip": _inflated,
-    "x-gzip": _inflated,
+    "gzip": _gunzipped,
+    "x-gzip": _gunzipped,
     "deflate": _deflated,
 }

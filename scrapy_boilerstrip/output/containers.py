@@ -33,6 +33,13 @@ def check_installed(container: Container | None) -> None:
         checks.extra("datasets", "pyarrow", needed_by="Parquet")
 
 
+def check_can_add(earlier: Path | None, container: Container | None, format_name: str) -> None:
+    if earlier is not None and container is Container.PARQUET:
+        from .parquet import check_columns
+
+        check_columns(earlier, format_name)
+
+
 def packer_for(
     file: IO[bytes],
     container: Container,
@@ -41,6 +48,7 @@ def packer_for(
     earlier: Path | None = None,
 ) -> Packer:
     """`names` are those that the fields have in the lines. The rows of `earlier` come first."""
+    check_can_add(earlier, container, format_name)
     if container is Container.PARQUET:
         from .parquet import ParquetPacker
 

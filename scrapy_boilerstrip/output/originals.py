@@ -13,6 +13,9 @@ from .writers import FileWriter, FolderWriter
 
 logger = logging.getLogger(__name__)
 
+# Of a part's content. A part may have more than its whole page, as its end can mislead the model.
+_LEAST_SHARE = 0.5
+
 
 class Originals:
     def __init__(
@@ -29,34 +32,50 @@ class Originals:
         self._counts = counts
         self._twins = Twins({}, spool) if merges_twins else None
         self._urls: set[str] = set()
-        self._on_site: set[str] = set()
-        self._waiting: list[int] = []  # places in the spool
+        self._content_sizes: dict[str, int] = {}  # the most that any form of a URL has given
+        # Places in the spool.
+        self._waiting: list[int] = []
+        self._empty: list[int] = []
         self.stand_ins: dict[str, str] = {}  # for a URL that is left out, the page that it means
 
     def has(self, url: str) -> bool:
         return url_key(url) in self._urls
 
-    def has_in_any_form(self, url: str) -> bool:
-        return key_on_site(url) in self._on_site
+    def supersedes(self, part: EncodedPage) -> bool:
+        """Whether a form of its URL has given the page. One may serve only a script or a notice."""
+        whole_size = self._content_sizes.get(key_on_site(part.result.url or ""))
+        return whole_size is not None and whole_size >= _LEAST_SHARE * len(part.result.content)
 
     def add(self, page: EncodedPage) -> None:
+        if page.result.content:
+            self._add(page)
+        else:  # a later capture of its URL may have content
+            self._empty.append(self._spool.put(page))
+
+    def write_waiting(self) -> None:
+        """Takes the pages that have waited for their canonical URL."""
+        for place in self._waiting:
+            self._write(self._spool.get(place))
+        self._waiting.clear()
+
+    def finish(self) -> None:
+        for place in self._empty:
+            self._add(self._spool.get(place))
+        self.write_waiting()
+
+    def _add(self, page: EncodedPage) -> None:
         url = page.result.url or ""
         if self.has(url):
             self._counts["duplicate"] += 1
             return
         self._urls.add(url_key(url))
-        self._on_site.add(key_on_site(url))
+        key = key_on_site(url)
+        self._content_sizes[key] = max(self._content_sizes.get(key, 0), len(page.result.content))
         better = better_address(page.result)
         if self._twins and better and not self._twins.has_page_at(better):
             self._waiting.append(self._spool.put(page))
         else:
             self._write(page)
-
-    def finish(self) -> None:
-        """Takes the pages that have waited for their canonical URL."""
-        for place in self._waiting:
-            self._write(self._spool.get(place))
-        self._waiting.clear()
 
     def _write(self, page: EncodedPage) -> None:
         url, writer = page.result.url or "", self._writer()

@@ -101,7 +101,7 @@ class ParquetPacker:
         return row | {_EXTRA: _json(extra) if extra else None}
 
 
-def check_can_append(path: Path, format_name: str) -> None:
+def check_columns(path: Path, format_name: str) -> None:
     columns = _CHUNK_COLUMNS if format_name == "chunks" else _PAGE_COLUMNS
     try:
         is_ours = pq.read_schema(path).equals(pa.schema(columns | _texts(_EXTRA)))

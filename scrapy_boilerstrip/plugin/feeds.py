@@ -54,7 +54,14 @@ class _ItemPage(OutputPage):
         return replace(markdown_file, markdown=own.get("markdown", markdown_file.markdown))
 
     def values(self) -> dict[Any, Any]:
-        return PythonItemExporter(fields_to_export=self.fields_to_export).export_item(self.item)
+        try:
+            return self._values_decoded_as("utf-8")
+        except UnicodeDecodeError:  # a field of bytes that are no text must not cost the item
+            return self._values_decoded_as("latin-1")
+
+    def _values_decoded_as(self, encoding: str) -> dict[Any, Any]:
+        exporter = PythonItemExporter(fields_to_export=self.fields_to_export, encoding=encoding)
+        return exporter.export_item(self.item)
 
     def chunk_lines(self) -> str:
         names = Chunk.__annotations__
@@ -115,8 +122,9 @@ class PageExporter(BaseItemExporter):
         if self.container is not None:
             names = self._extension.config.fields.names if self._extension else {}
             earlier = self._file.earlier if isinstance(self._file, FeedFile) else None
-            self._packer = packer_for(self._file, self.container, self._format, names, earlier)
-            self._writer = FileWriter(self._packer, merges_copies=self._merges_copies)
+            with self._errors.caught("a feed"):
+                self._packer = packer_for(self._file, self.container, self._format, names, earlier)
+                self._writer = FileWriter(self._packer, merges_copies=self._merges_copies)
 
     def finish_exporting(self) -> None:
         if self._packer is not None:

@@ -10,7 +10,8 @@ from scrapy.extensions.feedexport import FileFeedStorage
 from scrapy.settings import BaseSettings
 from scrapy.utils.misc import build_from_crawler, load_object
 
-from ..base.files import Replacement, is_device_or_pipe
+from ..base.files import Replacement, has_content, is_device_or_pipe
+from ..output.containers import check_can_add
 from ..output.formats import Container
 from .settings import FORMATS_OF_CHUNKS
 
@@ -51,12 +52,11 @@ class WholeFileStorage(FileFeedStorage):
         if not container or "postprocessing" in feed_options or is_device_or_pipe(Path(plain.path)):
             return plain
         storage = cls(uri, feed_options=feed_options)
-        earlier = storage._file_to_add_to()
-        if earlier and container is Container.PARQUET:
-            from ..output.parquet import check_can_append
-
+        # Only so is it built before the crawl starts. A later error would cost the other feeds too.
+        if uri in crawler.settings.getdict("FEEDS"):
             is_of_chunks = feed_options.get("format") in FORMATS_OF_CHUNKS
-            check_can_append(earlier, "chunks" if is_of_chunks else "jsonlines")
+            format_name = "chunks" if is_of_chunks else "jsonlines"
+            check_can_add(storage._file_to_add_to(), container, format_name)
         return storage
 
     def open(self, spider: Spider) -> IO[bytes]:
@@ -76,4 +76,4 @@ class WholeFileStorage(FileFeedStorage):
 
     def _file_to_add_to(self) -> Path | None:
         path = Path(self.path)
-        return path if self.write_mode == "ab" and path.exists() and path.stat().st_size else None
+        return path if self.write_mode == "ab" and has_content(path) else None

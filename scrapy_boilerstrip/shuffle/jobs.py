@@ -51,10 +51,14 @@ def extracted(
     chosen = _with_removals(options, removals) if removals else options.value
     conversion = convert_page(html, url, chosen)
     with converting(chosen):
-        # Never None, since datatrove's Parquet writer takes its types from the first document.
-        metadata = {key: fact_of(key, conversion.result, NO_CAPTURE) or "" for key in METADATA}
+        metadata = {key: _writable(fact_of(key, conversion.result, NO_CAPTURE)) for key in METADATA}
     events = [notice.event.value for notice in conversion.notices]
-    return Extracted(conversion.result.content, metadata, events)
+    return Extracted(_writable(conversion.result.content), metadata, events)
+
+
+def _writable(text: str | None) -> str:
+    """datatrove's writers fail on half a surrogate pair, and Parquet's after a first None."""
+    return (text or "").encode(errors="replace").decode()
 
 
 @lru_cache(maxsize=PARCELS_KEPT)

@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import pairwise
 from struct import Struct
 from typing import IO, NamedTuple
+from zlib import crc32
 
 from ..base.errors import RemovalsError
 from ..base.identity import digest
@@ -16,7 +17,8 @@ from ..base.identity import digest
 FORMAT_VERSION = 1
 _MAGIC = b"boilerstrip"
 KEY_BYTES = 16
-_ENTRY_HEAD = Struct(f">{KEY_BYTES}sI")  # the key, and the size of the value that follows
+# The key, the size of the value that follows, and a checksum of the key and the value.
+_ENTRY_HEAD = Struct(f">{KEY_BYTES}sII")
 _OFFSET = Struct(">Q")
 _FOOTER = Struct(f">QH{len(_MAGIC)}s")  # the number of buckets, the version, and the magic
 # A bucket holds one site on average, so this bounds the memory that a read takes.
@@ -49,7 +51,7 @@ def write_entries(file: IO[bytes], entries: Iterable[Entry], sites: int) -> None
 
     for key, value in entries:
         start_buckets_up_to(share_of(key, buckets))
-        file.write(_ENTRY_HEAD.pack(key, len(value)) + value)
+        file.write(_ENTRY_HEAD.pack(key, len(value), crc32(key + value)) + value)
         offset += _ENTRY_HEAD.size + len(value)
     start_buckets_up_to(buckets)
     file.write(bytes(table) + _FOOTER.pack(buckets, FORMAT_VERSION, _MAGIC))
@@ -60,14 +62,16 @@ class TaskFile:
 
     def __init__(self, name: str, size: int, read: Callable[[int, int], bytes]) -> None:
         """`read` gives the bytes from one offset up to another."""
-        self._read = read
-        footer = read(size - _FOOTER.size, size) if size > _FOOTER.size else b""
-        if not footer.endswith(_MAGIC):
+        self._name, self._read = name, read
+        tail_size = _OFFSET.size + _FOOTER.size
+        tail = read(size - tail_size, size) if size > tail_size else b""
+        if not tail.endswith(_MAGIC):
             raise RemovalsError(f"{name} is not whole: run the stage that writes it again")
-        self._buckets, version, _ = _FOOTER.unpack(footer)
+        (self._table,) = _OFFSET.unpack_from(tail)  # it starts where the last bucket ends
+        self._buckets, version, _ = _FOOTER.unpack_from(tail, _OFFSET.size)
         if version > FORMAT_VERSION:
             raise RemovalsError(f"{name} is from a later release: upgrade scrapy-boilerstrip")
-        self._table: int = size - _FOOTER.size - (self._buckets + 1) * _OFFSET.size
+        self._check(self._row(self._buckets) == size - tail_size)
 
     def value_of(self, key: bytes) -> bytes | None:
         bucket = share_of(key, self._buckets)
@@ -82,15 +86,24 @@ class TaskFile:
                     yield entry
 
     def _row(self, bucket: int) -> int:
-        return self._table + bucket * _OFFSET.size
+        return int(self._table) + bucket * _OFFSET.size
 
     def _entries(self, first: int, end: int) -> Iterator[Entry]:
         """Those of the buckets from `first` up to `end`."""
         rows = self._read(self._row(first), self._row(end + 1))
         (start,), *_, (stop,) = _OFFSET.iter_unpack(rows)
+        self._check(start <= stop <= self._table)
         data = self._read(start, stop) if stop > start else b""
         position = 0
         while position < len(data):
-            key, size = _ENTRY_HEAD.unpack_from(data, position)
-            position += _ENTRY_HEAD.size + size
-            yield Entry(key, data[position - size : position])
+            self._check(position + _ENTRY_HEAD.size <= len(data))
+            key, size, checksum = _ENTRY_HEAD.unpack_from(data, position)
+            position += _ENTRY_HEAD.size
+            value = data[position : position + size]
+            self._check(crc32(key + value) == checksum)
+            position += size
+            yield Entry(key, value)
+
+    def _check(self, is_sound: bool) -> None:
+        if not is_sound:
+            raise RemovalsError(f"{self._name} is damaged: run the stage that writes it again")

@@ -20,16 +20,18 @@ from zipfile import BadZipFile, ZipFile
 from fastwarc.warc import HeaderMap
 
 from ...base.options import MIB
-from ..compression import GZIP_FORMAT, GZIP_MARK
+from ..compression import GZIP_FORMAT, GZIP_MARK, GZIP_TRAILER
 
 _ZIP_MARK = b"PK\x03\x04"
+_ZSTD_MARKS = (b"\x28\xb5\x2f\xfd", b"\x5d\x2a\x4d\x18")  # of a frame, and of a dictionary
 _WARC_ENDINGS = (".warc", ".warc.gz")
-_GZIP_TRAILER = 8  # bytes
 _BLOCK = 64 * 1024
 _FIRST_LOOK = 2048  # bytes, which hold most records' headers
 _IN_MEMORY = 8 * MIB
 _LONGEST_MARK = 16  # bytes
 _RECORD_START = re.compile(rb"WARC/[01]\.\d{1,2}\r?\n")
+# Inside a header, a record's mark alone may be the end of a URL.
+_RECORD_WITH_TYPE = re.compile(_RECORD_START.pattern + rb"(?:.*\n)*?(?i:WARC-Type):")
 _GZIP_START = re.compile(re.escape(GZIP_MARK))
 BLANK_LINE = re.compile(rb"\r?\n\r?\n")
 _NO_PADDING = re.compile(rb"[^\s\0]")
@@ -119,6 +121,8 @@ def _in_warc(file: IO[bytes], name: str) -> Iterator[Record | Damage]:
     is_plain = _RECORD_START.search(start) or GZIP_MARK not in start
     if not size:
         yield Damage(f"{name}: the file is empty")
+    elif start.startswith(_ZSTD_MARKS):
+        yield Damage(f"{name}: the file is compressed with zstd, and must be unpacked first")
     elif is_plain and not start.startswith(GZIP_MARK):
         yield from _records(file, size, name, None)
     else:
@@ -131,7 +135,7 @@ def _in_gzip(file: IO[bytes], size: int, name: str) -> Iterator[Record | Damage]
         with SpooledTemporaryFile(_IN_MEMORY) as member:
             end = _unpack(file, offset, member)
             # Of a file that is one gzip stream, the records before the damage are whole.
-            length = member.tell() if end else max(member.tell() - _GZIP_TRAILER, 0)
+            length = member.tell() if end else max(member.tell() - GZIP_TRAILER, 0)
             entries = _records(member, length, name, offset)
             yield from (entry for entry in entries if end or not isinstance(entry, Damage))
         if end is None and not is_searching:
@@ -204,7 +208,7 @@ def _header_lines(file: IO[bytes], offset: int) -> bytes:
         if not _RECORD_START.match(data):
             raise _Fault("is no WARC record")
         if blank := BLANK_LINE.search(data):
-            if _RECORD_START.search(data, 1, blank.end()):
+            if _RECORD_WITH_TYPE.search(data, 1, blank.end()):
                 break
             return data[: blank.end()]
     raise _Fault("is a record that is cut short")
