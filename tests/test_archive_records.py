@@ -235,3 +235,22 @@ def test_an_empty_capture_is_written_only_if_its_url_has_no_other(tmp_path):
 def test_a_file_compressed_with_zstd_is_named_as_such(tmp_path):
     code, _, err = archived(tmp_path, zstd.compress(WHOLE))
     assert (code, "compressed with zstd" in err) == (1, True)
+
+
+def test_a_chunked_body_that_is_only_cut_keeps_lines_that_look_like_sizes(tmp_path):
+    body = chunked(article(1, "<p>The total is\r\n1500\r\neuros a year.</p>").encode())[:-20]
+    rows = archived(tmp_path, raw_record(URL, response(body, headers=CHUNKED)))[1]
+    assert "is 1500 euros" in rows[URL]["markdown"]
+
+
+def test_an_empty_page_still_has_its_stubs_and_supersedes_its_parts(tmp_path):
+    stub = response(f'<meta http-equiv="refresh" content="0; url={URL}">Moved')
+    records = raw_record(f"{URL}/old", stub) + raw_record(URL, response("a=1;", "206 Partial"))
+    _, rows, err = archived(tmp_path, records + raw_record(URL, response('<div id="app"></div>')))
+    assert (list(rows), "1 page, 1 redirecting, 1 superseded" in err) == ([URL], True)
+
+
+def test_a_part_that_fails_is_superseded_too(tmp_path):
+    part = raw_record("http://a.example/1", response("<div>" * 3000), {"WARC-Truncated": "time"})
+    code, _, err = archived(tmp_path, part + WHOLE)
+    assert (code, "1 page, 1 superseded" in err) == (0, True)

@@ -210,8 +210,9 @@ def test_a_feed_is_not_added_to_another_programs_file(crawl, serve, tmp_path):
     assert (server.requested, (tmp_path / "out.parquet").read_text()) == ([], "Another's")
 
 
-def test_a_file_is_replaced_by_an_empty_result_too_and_keeps_its_mode(tmp_path):
-    (output := tmp_path / "out.parquet").touch(0o600)
+@pytest.mark.parametrize("name", NAMES)
+def test_a_file_is_replaced_by_an_empty_result_too_and_keeps_its_mode(name, tmp_path):
+    (output := tmp_path / name).touch(0o600)
     assert command("convert", "--chunks", "-o", output, stdin=b"<p></p>")[0] == 0
     assert (rows_of(output), output.stat().st_mode & 0o777) == ([], 0o600)
 
@@ -237,7 +238,7 @@ def test_bytes_that_are_no_text_do_not_cost_an_item(tmp_path):
     with (tmp_path / "out.parquet").open("wb") as file:
         exporter = ParquetExporter(file)
         exporter.start_exporting()
-        exporter.export_item({"markdown": "Grüße", "thumbnail": b"\xff\xd8"})
+        exporter.export_item({"markdown": "Grüße".encode(), "thumbnail": b"\xff\xd8"})
         exporter.finish_exporting()
     (row,) = rows_of(tmp_path / "out.parquet")
     assert (row["markdown"], row["extra"]) == ("Grüße", '{"thumbnail": "ÿØ"}')

@@ -84,7 +84,7 @@ class _Run:
         self._writer: FileWriter | FolderWriter | None = None
         spool = stack.enter_context(closing(Spool()))
         self._parts = Parts(spool)
-        self._why_partial: dict[str | None, str] = {}  # for the parts that are being converted
+        self._why_partial: dict[str, str] = {}  # for the parts that are being converted
         merges_twins = config.powers.merge_twins
         self._originals = Originals(self._opened, spool, self.counts, merges_twins=merges_twins)
 
@@ -92,13 +92,13 @@ class _Run:
         originals = self._originals
         streamed = stream.convert(self._whole_pages(files), originals.has, self._lone_parts())
         for url, outcome, target in self._stack.enter_context(closing(streamed)):
-            if isinstance(outcome, BoilerstripError):
+            if url and url in self._why_partial:
+                self._add_part(url, outcome)
+            elif isinstance(outcome, BoilerstripError):
                 self._fail(url, outcome)
             elif url and target:
                 self.counts["redirecting"] += 1
                 originals.stand_ins[url] = target
-            elif url in self._why_partial:
-                self._add_part(outcome, self._why_partial.pop(url))
             else:
                 originals.add(outcome)
             self._show_progress()
@@ -134,12 +134,17 @@ class _Run:
                 self._why_partial[found.url] = cause
                 yield Arrival(*found)
 
-    def _add_part(self, part: EncodedPage, cause: str) -> None:
-        if self._originals.supersedes(part):
+    def _add_part(self, url: str, outcome: EncodedPage | BoilerstripError) -> None:
+        cause = self._why_partial.pop(url)
+        content = "" if isinstance(outcome, BoilerstripError) else outcome.result.content
+        if self._originals.supersedes(url, content):
             self.counts["superseded"] += 1
+            return
+        complain(f"{url}: the capture is partial: {cause}", "warning")
+        if isinstance(outcome, BoilerstripError):
+            self._fail(url, outcome)
         else:
-            complain(f"{part.result.url}: the capture is partial: {cause}", "warning")
-            self._originals.add(part)
+            self._originals.add(outcome)
 
     def _fail(self, url: str | None, error: BoilerstripError) -> None:
         self.counts["failed"] += 1

@@ -17,7 +17,8 @@ GZIP_FORMAT = 31
 _GZIP_OR_ZLIB = 47
 _BARE_DEFLATE = -15
 _STEP = 4096  # bytes
-_CHUNK_SIZE_LINE = re.compile(rb"(?:\A|\r\n)[0-9a-fA-F]{1,8}\r\n")
+_CHUNK_SIZE_LINE = re.compile(rb"(?:\A|\r\n)[0-9a-fA-F]{1,16}[ \t]*(?:;[^\r\n]*)?\r\n")
+_LAST_CHUNK = b"\r\n0\r\n\r\n"
 
 
 class Decoded(NamedTuple):
@@ -50,7 +51,8 @@ def _read(reader_for: Callable[[BytesIO], WarcReader], body: bytes, most: int) -
 def _joined(body: bytes, most: int) -> Decoded:
     """A wrong size of a chunk would cost all that follows, so then the sizes are left out."""
     joined = _read(ChunkedReader, body, most)
-    if joined.is_whole or not joined.data:
+    is_merely_cut = not body.endswith(_LAST_CHUNK)
+    if joined.is_whole or is_merely_cut or not joined.data:
         return joined
     return Decoded(_CHUNK_SIZE_LINE.sub(b"", body), is_whole=False)
 

@@ -82,6 +82,7 @@ class StandardOutput:
 class _ZstdPacker:
     def __init__(self, file: IO[bytes]) -> None:
         self._writer = ZstdWriter(file)
+        self._writer.write(b"")  # starts a frame, without which an empty file is not valid
 
     def write(self, data: bytes) -> None:
         while data:

@@ -32,6 +32,7 @@ class Originals:
         self._counts = counts
         self._twins = Twins({}, spool) if merges_twins else None
         self._urls: set[str] = set()
+        self._empty_urls: set[str] = set()
         self._content_sizes: dict[str, int] = {}  # the most that any form of a URL has given
         # Places in the spool.
         self._waiting: list[int] = []
@@ -39,18 +40,19 @@ class Originals:
         self.stand_ins: dict[str, str] = {}  # for a URL that is left out, the page that it means
 
     def has(self, url: str) -> bool:
-        return url_key(url) in self._urls
+        return url_key(url) in self._urls or url_key(url) in self._empty_urls
 
-    def supersedes(self, part: EncodedPage) -> bool:
-        """Whether a form of its URL has given the page. One may serve only a script or a notice."""
-        whole_size = self._content_sizes.get(key_on_site(part.result.url or ""))
-        return whole_size is not None and whole_size >= _LEAST_SHARE * len(part.result.content)
+    def supersedes(self, url: str, partial_content: str) -> bool:
+        """Whether a form of the URL has given the page. One may serve only a script or a notice."""
+        whole_size = self._content_sizes.get(key_on_site(url))
+        return whole_size is not None and whole_size >= _LEAST_SHARE * len(partial_content)
 
     def add(self, page: EncodedPage) -> None:
         if page.result.content:
             self._add(page)
         else:  # a later capture of its URL may have content
             self._empty.append(self._spool.put(page))
+            self._empty_urls.add(url_key(page.result.url or ""))
 
     def write_waiting(self) -> None:
         """Takes the pages that have waited for their canonical URL."""
@@ -65,7 +67,7 @@ class Originals:
 
     def _add(self, page: EncodedPage) -> None:
         url = page.result.url or ""
-        if self.has(url):
+        if url_key(url) in self._urls:
             self._counts["duplicate"] += 1
             return
         self._urls.add(url_key(url))

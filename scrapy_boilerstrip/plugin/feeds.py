@@ -32,6 +32,14 @@ from .whole_files import FeedFile
 _FILE_FIELDS = ("url", "markdown", "title", "lang", "description", "canonical_url")
 
 
+class _ValuesExporter(PythonItemExporter):
+    def serialize_field(self, field: Any, name: str, value: Any) -> Any:
+        try:
+            return super().serialize_field(field, name, value)
+        except UnicodeDecodeError:  # bytes that are no text must not cost the item
+            return PythonItemExporter(encoding="latin-1").serialize_field(field, name, value)
+
+
 @dataclass
 class _ItemPage(OutputPage):
     """The item's own values win, since a pipeline may have changed them."""
@@ -54,14 +62,7 @@ class _ItemPage(OutputPage):
         return replace(markdown_file, markdown=own.get("markdown", markdown_file.markdown))
 
     def values(self) -> dict[Any, Any]:
-        try:
-            return self._values_decoded_as("utf-8")
-        except UnicodeDecodeError:  # a field of bytes that are no text must not cost the item
-            return self._values_decoded_as("latin-1")
-
-    def _values_decoded_as(self, encoding: str) -> dict[Any, Any]:
-        exporter = PythonItemExporter(fields_to_export=self.fields_to_export, encoding=encoding)
-        return exporter.export_item(self.item)
+        return _ValuesExporter(fields_to_export=self.fields_to_export).export_item(self.item)
 
     def chunk_lines(self) -> str:
         names = Chunk.__annotations__

@@ -52,8 +52,9 @@ class WholeFileStorage(FileFeedStorage):
         if not container or "postprocessing" in feed_options or is_device_or_pipe(Path(plain.path)):
             return plain
         storage = cls(uri, feed_options=feed_options)
-        # Only so is it built before the crawl starts. A later error would cost the other feeds too.
-        if uri in crawler.settings.getdict("FEEDS"):
+        # With a placeholder, this runs once the crawl has started, and would cost the other feeds.
+        keys = list(map(str, crawler.settings.getdict("FEEDS")))
+        if uri in keys or Path(plain.path) in (Path(key).absolute() for key in keys):
             is_of_chunks = feed_options.get("format") in FORMATS_OF_CHUNKS
             format_name = "chunks" if is_of_chunks else "jsonlines"
             check_can_add(storage._file_to_add_to(), container, format_name)

@@ -30,8 +30,8 @@ _FIRST_LOOK = 2048  # bytes, which hold most records' headers
 _IN_MEMORY = 8 * MIB
 _LONGEST_MARK = 16  # bytes
 _RECORD_START = re.compile(rb"WARC/[01]\.\d{1,2}\r?\n")
-# Inside a header, a record's mark alone may be the end of a URL.
-_RECORD_WITH_TYPE = re.compile(_RECORD_START.pattern + rb"(?:.*\n)*?(?i:WARC-Type):")
+_URL_FIELD = re.compile(rb"(?im)^WARC-[\w-]*URI:.*")
+_TYPE_FIELD = re.compile(rb"(?im)^WARC-Type:")
 _GZIP_START = re.compile(re.escape(GZIP_MARK))
 BLANK_LINE = re.compile(rb"\r?\n\r?\n")
 _NO_PADDING = re.compile(rb"[^\s\0]")
@@ -208,10 +208,18 @@ def _header_lines(file: IO[bytes], offset: int) -> bytes:
         if not _RECORD_START.match(data):
             raise _Fault("is no WARC record")
         if blank := BLANK_LINE.search(data):
-            if _RECORD_WITH_TYPE.search(data, 1, blank.end()):
+            if _runs_into_a_record(data[: blank.end()]):
                 break
             return data[: blank.end()]
     raise _Fault("is a record that is cut short")
+
+
+def _runs_into_a_record(lines: bytes) -> bool:
+    """A record's mark alone does not show that in a URL, which may end in one."""
+    if not _RECORD_START.search(lines, 1):
+        return False
+    is_in_url = not _RECORD_START.search(_URL_FIELD.sub(b"", lines), 1)
+    return not is_in_url or len(_TYPE_FIELD.findall(lines)) > 1
 
 
 def _find(file: IO[bytes], mark: re.Pattern[bytes], start: int, size: int) -> int:
