@@ -75,12 +75,14 @@ def convert_archive(path, workers, name):
     return time.monotonic() - start, peak, sorted(output.read_bytes().splitlines())
 
 
-def compare(path, workers):
+def compare(path, workers, *, with_ceiling):
     alone, peak, lines = convert_archive(path, 0, "alone")
     print(f"One process: {len(lines) / alone:.0f} pages a second, {peak / 2**20:.0f} MB")
     seconds, peak, same = convert_archive(path, workers, "workers")
     assert same == lines
     print(f"{workers} workers: {alone / seconds:.2f} times as fast, {peak / 2**20:.0f} MB")
+    if not with_ceiling:
+        return
     # Cores may share a cache or a processor, so that they are slower when all are busy.
     with ThreadPoolExecutor(workers) as threads:
         runs = threads.map(lambda name: convert_archive(path, 0, name), range(workers))
@@ -94,13 +96,14 @@ def main():
     parser.add_argument("--data", type=Path, help="take its real sites instead")
     parser.add_argument("--workers", type=int, default=2)
     parser.add_argument("--repeats", type=int, default=1)
+    parser.add_argument("--ceiling", action="store_true", help="time separate runs at once too")
     arguments = parser.parse_args()
     pages = real_pages(arguments.data) if arguments.data else small_pages(arguments.sites)
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "pages.warc")
         write_archive(path, pages)
         for _ in range(arguments.repeats):
-            compare(path, arguments.workers)
+            compare(path, arguments.workers, with_ceiling=arguments.ceiling)
 
 
 if __name__ == "__main__":

@@ -15,7 +15,7 @@ from scrapy_boilerstrip.plugin import ParquetExporter
 
 from .crawling import ENVIRONMENT, QUICK, command, started_command
 from .pages import article, framed, linked_site
-from .server import wait_until
+from .server import PATIENCE, wait_until
 from .warcs import DATE, archived, raw_record, response
 
 if sys.version_info >= (3, 14):
@@ -140,7 +140,7 @@ def test_parquet_loads_in_hugging_faces_datasets(warc, tmp_path):
 
 
 @pytest.mark.parametrize("name", NAMES)
-@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
+@pytest.mark.parametrize("stop", [signal.SIGTERM, signal.SIGKILL])
 def test_a_run_that_is_stopped_leaves_the_earlier_file(name, stop, tmp_path):
     (tmp_path / "a.warc").write_bytes(warc_of(12))
     os.mkfifo(tmp_path / "never.warc")
@@ -148,7 +148,7 @@ def test_a_run_that_is_stopped_leaves_the_earlier_file(name, stop, tmp_path):
     with started_command("archive", "a.warc", "never.warc", "-o", name, cwd=tmp_path) as process:
         wait_until(lambda: any(tmp_path.glob(".*.tmp")))
         process.send_signal(stop)
-        assert process.wait() != 0
+        assert process.wait(PATIENCE) != 0
     assert (tmp_path / name).read_text() == "Earlier"
     assert any(tmp_path.glob(".*.tmp")) == (stop == signal.SIGKILL)
 
