@@ -90,4 +90,4 @@ def test_the_lines_for_slurm_make_a_stage(tmp_path):
     exec(FOR_SLURM, names)
     first = names["stage"]("sample", [])
     second = names["stage"]("learn", [], depends=first)
-    assert (second.job_name, second.depends, second.world_size) == ("learn", first, 10_000)
+    assert (second.job_name, second.depends, second.world_size) == ("learn", first, 1_000)
