@@ -26,6 +26,8 @@ FIRST, LAST = prose("1p0"), prose("1bp1")
 HALF = PAGE[: PAGE.index(b"Mark1bp0x")]
 WHOLE = raw_record(URL, response(PAGE))
 CHUNKED = {"Transfer-Encoding": "chunked", "Content-Length": None}
+TRUNCATED = {"WARC-Truncated": "time"}
+SHELL = response('<div id="app"></div>')
 
 
 def coded(coding, body, **more):
@@ -134,7 +136,7 @@ def test_the_whole_capture_wins_from_any_file_and_in_any_form(step, tmp_path):
 
 
 def test_the_longest_of_lone_parts_is_converted_with_a_warning(tmp_path):
-    shorter = raw_record("http://short.example/", response(PAGE[:200]), {"WARC-Truncated": "time"})
+    shorter = raw_record("http://short.example/", response(PAGE[:200]), TRUNCATED)
     code, rows, err = archived(tmp_path, shorter + parts())
     assert [FIRST in row["markdown"] for row in rows.values()] == [True] * len(PARTS)
     assert (code, err.count("the capture is partial")) == (0, len(PARTS))
@@ -195,9 +197,7 @@ def test_a_part_at_the_canonical_url_does_not_cost_its_whole_twin(tmp_path):
     link = b'<link rel="canonical" href="%s"></head>' % URL.encode()
     marked = article(1, "<p>The last word.</p>").encode().replace(b"</head>", link)
     whole = raw_record(f"{URL}?utm_source=x", response(marked))
-    part = raw_record(
-        URL, response(marked.partition(b"<p>The last")[0]), {"WARC-Truncated": "time"}
-    )
+    part = raw_record(URL, response(marked.partition(b"<p>The last")[0]), TRUNCATED)
     rows = archived(tmp_path, whole + part)[1]
     assert "The last word." in rows[f"{URL}?utm_source=x"]["markdown"]
 
@@ -209,14 +209,16 @@ def test_a_mere_notice_at_another_form_of_the_url_supersedes_no_part(tmp_path):
     assert "the capture is partial" in err
 
 
-def test_a_url_may_end_as_a_record_starts(tmp_path):
+def test_a_field_may_end_as_a_record_starts(tmp_path):
     url = "https://a.example/specs/WARC/1.1"
-    code, rows, _ = archived(tmp_path, raw_record(url, response(PAGE)))
+    code, rows, _ = archived(tmp_path, raw_record(url, response(PAGE), {"X-Format": "WARC/1.1"}))
     assert (code, list(rows)) == (0, [url])
 
 
-def test_a_wrong_chunk_size_or_checksum_costs_no_text(tmp_path):
-    start, _, rest = chunked(PAGE).partition(b"\r\n12c\r\n")
+@pytest.mark.parametrize("end", [b"0\r\n\r\n", b"0\r\n", b"00\r\nExpires: 0\r\n\r\n", b""])
+def test_a_wrong_chunk_size_or_checksum_costs_no_text(end, tmp_path):
+    body = chunked(PAGE).removesuffix(b"0\r\n\r\n") + end
+    start, _, rest = body.partition(b"\r\n12c\r\n")
     blocks = {
         "http://size.example/": response(start + b"\r\n12b\r\n" + rest, headers=CHUNKED),
         "http://sum.example/": coded("gzip", gzip.compress(PAGE)[:-8] + bytes(8)),
@@ -226,8 +228,7 @@ def test_a_wrong_chunk_size_or_checksum_costs_no_text(tmp_path):
 
 
 def test_an_empty_capture_is_written_only_if_its_url_has_no_other(tmp_path):
-    shell = response('<div id="app"></div>')
-    shells = raw_record(URL, shell) + raw_record("https://b.example/", shell)
+    shells = raw_record(URL, SHELL) + raw_record("https://b.example/", SHELL)
     _, rows, err = archived(tmp_path, shells, WHOLE)
     assert (list(map(is_whole, rows.values())), "1 duplicate" in err) == ([True, False], True)
 
@@ -243,14 +244,50 @@ def test_a_chunked_body_that_is_only_cut_keeps_lines_that_look_like_sizes(tmp_pa
     assert "is 1500 euros" in rows[URL]["markdown"]
 
 
-def test_an_empty_page_still_has_its_stubs_and_supersedes_its_parts(tmp_path):
+@pytest.mark.parametrize("kept", [b"", b"\r", b"\r\n", b"\r\n0", b"\r\n0\r\n\r"])
+def test_a_body_that_is_cut_after_a_chunk_keeps_all_of_it(kept, tmp_path):
+    def cut(body):
+        return b"%x\r\n%s%s" % (len(body), body, kept)
+
+    plain = raw_record(URL, response(cut(PAGE), headers=CHUNKED))
+    packed = coded("gzip", cut(gzip.compress(PAGE)), **CHUNKED)
+    code, rows, _ = archived(tmp_path, plain + raw_record("https://b.example/", packed))
+    assert (code, [row["markdown"].endswith(LAST) for row in rows.values()]) == (0, [True, True])
+
+
+def test_an_empty_page_still_has_its_stubs_and_supersedes_an_empty_part(tmp_path):
     stub = response(f'<meta http-equiv="refresh" content="0; url={URL}">Moved')
-    records = raw_record(f"{URL}/old", stub) + raw_record(URL, response("a=1;", "206 Partial"))
-    _, rows, err = archived(tmp_path, records + raw_record(URL, response('<div id="app"></div>')))
+    records = raw_record(f"{URL}/old", stub) + raw_record(URL, response("<div>"), TRUNCATED)
+    _, rows, err = archived(tmp_path, records + raw_record(URL, SHELL))
     assert (list(rows), "1 page, 1 redirecting, 1 superseded" in err) == ([URL], True)
 
 
-def test_a_part_that_fails_is_superseded_too(tmp_path):
-    part = raw_record("http://a.example/1", response("<div>" * 3000), {"WARC-Truncated": "time"})
+@pytest.mark.parametrize("url", [URL, "http://a.example/1"])
+@pytest.mark.parametrize("headers", [{}, TRUNCATED], ids=["whole", "partial"])
+def test_a_longer_capture_without_content_supersedes_no_part(url, headers, tmp_path):
+    script = raw_record(url, response("<script>" + "a=1;" * len(PAGE)), headers)
+    _, rows, err = archived(tmp_path, script + raw_record(URL, *PARTS["truncated"]))
+    assert FIRST in rows[URL]["markdown"]
+    assert f"{URL}: the capture is partial" in err
+
+
+@pytest.mark.parametrize("workers", [0, 2])
+def test_of_many_parts_of_a_page_the_longest_is_written(workers, tmp_path):
+    longest = raw_record(URL, response(PAGE), TRUNCATED)
+    shorter = (raw_record(url, *PARTS["truncated"]) for url in (URL, "http://a.example/1"))
+    _, rows, err = archived(tmp_path, b"".join(shorter) + longest, flags=["--workers", workers])
+    assert (is_whole(rows[URL]), "1 page, 2 superseded" in err) == (True, True)
+
+
+def test_a_part_that_fails_is_superseded_only_at_its_own_url(tmp_path):
+    part = raw_record(URL, response("<div>" * 3000), TRUNCATED)
     code, _, err = archived(tmp_path, part + WHOLE)
     assert (code, "1 page, 1 superseded" in err) == (0, True)
+    notice = raw_record("http://a.example/1", response("<p>We have moved to https.</p>"))
+    code, _, err = archived(tmp_path, part + notice)
+    assert (code, "1 page, 1 failed" in err) == (1, True)
+
+
+def test_a_header_that_is_cut_in_its_first_field_spares_the_next_record(tmp_path):
+    code, rows, err = archived(tmp_path, b"WARC/1.0\r\nWARC-Target-URI: https://b.exa" + WHOLE)
+    assert (code, list(rows), "1 page, 1 damaged" in err) == (1, [URL], True)

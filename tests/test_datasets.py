@@ -139,8 +139,17 @@ def test_parquet_loads_in_hugging_faces_datasets(warc, tmp_path):
     assert out.strip() == b"# Article 2"
 
 
+@pytest.fixture
+def interruptible():
+    """A background job ignores Ctrl-C, and so would the processes that it starts."""
+    earlier = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, earlier)
+
+
+@pytest.mark.usefixtures("interruptible")
 @pytest.mark.parametrize("name", NAMES)
-@pytest.mark.parametrize("stop", [signal.SIGTERM, signal.SIGKILL])
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
 def test_a_run_that_is_stopped_leaves_the_earlier_file(name, stop, tmp_path):
     (tmp_path / "a.warc").write_bytes(warc_of(12))
     os.mkfifo(tmp_path / "never.warc")

@@ -2,7 +2,7 @@
 
 import signal
 import sys
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing
 from itertools import chain
@@ -84,7 +84,7 @@ class _Run:
         self._writer: FileWriter | FolderWriter | None = None
         spool = stack.enter_context(closing(Spool()))
         self._parts = Parts(spool)
-        self._why_partial: dict[str, str] = {}  # for the parts that are being converted
+        self._why_partial: deque[str] = deque()  # for the parts under way, in their order
         merges_twins = config.powers.merge_twins
         self._originals = Originals(self._opened, spool, self.counts, merges_twins=merges_twins)
 
@@ -92,7 +92,7 @@ class _Run:
         originals = self._originals
         streamed = stream.convert(self._whole_pages(files), originals.has, self._lone_parts())
         for url, outcome, target in self._stack.enter_context(closing(streamed)):
-            if url and url in self._why_partial:
+            if url and self._why_partial:
                 self._add_part(url, outcome)
             elif isinstance(outcome, BoilerstripError):
                 self._fail(url, outcome)
@@ -115,7 +115,7 @@ class _Run:
                 self._show_progress()
                 yield Arrival(*entry)
             elif isinstance(entry, Part):
-                self.counts["superseded"] += not self._parts.add(entry)
+                self._parts.add(entry)
             elif isinstance(entry, Failed):
                 self._fail(*entry)
             elif isinstance(entry, Damage):
@@ -127,16 +127,16 @@ class _Run:
     def _lone_parts(self) -> Iterator[Arrival]:
         self._originals.write_waiting()  # or a part could become the original of a whole twin
         for found, _, cause in self._parts:
-            if self._originals.has(found.url):
+            if self._originals.has_content(found.url):
                 self.counts["superseded"] += 1
             else:
                 self._read += 1
-                self._why_partial[found.url] = cause
+                self._why_partial.append(cause)
                 yield Arrival(*found)
 
     def _add_part(self, url: str, outcome: EncodedPage | BoilerstripError) -> None:
-        cause = self._why_partial.pop(url)
-        content = "" if isinstance(outcome, BoilerstripError) else outcome.result.content
+        cause = self._why_partial.popleft()
+        content = None if isinstance(outcome, BoilerstripError) else outcome.result.content
         if self._originals.supersedes(url, content):
             self.counts["superseded"] += 1
             return

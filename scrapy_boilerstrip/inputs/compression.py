@@ -17,8 +17,7 @@ GZIP_FORMAT = 31
 _GZIP_OR_ZLIB = 47
 _BARE_DEFLATE = -15
 _STEP = 4096  # bytes
-_CHUNK_SIZE_LINE = re.compile(rb"(?:\A|\r\n)[0-9a-fA-F]{1,16}[ \t]*(?:;[^\r\n]*)?\r\n")
-_LAST_CHUNK = b"\r\n0\r\n\r\n"
+_CHUNK_SIZE_LINE = re.compile(rb"(?:\A|\r\n)[0-9a-fA-F]{1,16}[ \t]*(?:;[^\r\n]*)?(?:\r\n|\r?\Z)")
 
 
 class Decoded(NamedTuple):
@@ -49,12 +48,13 @@ def _read(reader_for: Callable[[BytesIO], WarcReader], body: bytes, most: int) -
 
 
 def _joined(body: bytes, most: int) -> Decoded:
-    """A wrong size of a chunk would cost all that follows, so then the sizes are left out."""
+    """FastWARC stops at a wrong size, and withholds the last of a chunk that lacks its line end."""
     joined = _read(ChunkedReader, body, most)
-    is_merely_cut = not body.endswith(_LAST_CHUNK)
-    if joined.is_whole or is_merely_cut or not joined.data:
+    if joined.is_whole or not _CHUNK_SIZE_LINE.match(body):
         return joined
-    return Decoded(_CHUNK_SIZE_LINE.sub(b"", body), is_whole=False)
+    # This also drops lines of text that look like sizes, so it must gain something.
+    without_sizes = Decoded(_CHUNK_SIZE_LINE.sub(b"", body), is_whole=False)
+    return max(joined, without_sizes, key=lambda each: len(each.data.rstrip()))
 
 
 def _gunzipped(body: bytes, most: int) -> Decoded:

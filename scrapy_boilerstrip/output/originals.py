@@ -40,10 +40,20 @@ class Originals:
         self.stand_ins: dict[str, str] = {}  # for a URL that is left out, the page that it means
 
     def has(self, url: str) -> bool:
-        return url_key(url) in self._urls or url_key(url) in self._empty_urls
+        return self.has_content(url) or url_key(url) in self._empty_urls
 
-    def supersedes(self, url: str, partial_content: str) -> bool:
-        """Whether a form of the URL has given the page. One may serve only a script or a notice."""
+    def has_content(self, url: str) -> bool:
+        return url_key(url) in self._urls
+
+    def supersedes(self, url: str, partial_content: str | None) -> bool:
+        """Whether a part adds nothing. Its content is None if it could not be converted."""
+        if self.has_content(url):
+            return True
+        if partial_content is None:
+            return False
+        if not partial_content and self.has(url):
+            return True
+        # Another form of the URL may serve only a script or a notice.
         whole_size = self._content_sizes.get(key_on_site(url))
         return whole_size is not None and whole_size >= _LEAST_SHARE * len(partial_content)
 

@@ -30,8 +30,7 @@ _FIRST_LOOK = 2048  # bytes, which hold most records' headers
 _IN_MEMORY = 8 * MIB
 _LONGEST_MARK = 16  # bytes
 _RECORD_START = re.compile(rb"WARC/[01]\.\d{1,2}\r?\n")
-_URL_FIELD = re.compile(rb"(?im)^WARC-[\w-]*URI:.*")
-_TYPE_FIELD = re.compile(rb"(?im)^WARC-Type:")
+_FIELD = re.compile(rb"(?m)^([\w-]+):.*")
 _GZIP_START = re.compile(re.escape(GZIP_MARK))
 BLANK_LINE = re.compile(rb"\r?\n\r?\n")
 _NO_PADDING = re.compile(rb"[^\s\0]")
@@ -215,11 +214,12 @@ def _header_lines(file: IO[bytes], offset: int) -> bytes:
 
 
 def _runs_into_a_record(lines: bytes) -> bool:
-    """A record's mark alone does not show that in a URL, which may end in one."""
+    """A record's mark alone does not show that in a value, as a URL may end in one."""
     if not _RECORD_START.search(lines, 1):
         return False
-    is_in_url = not _RECORD_START.search(_URL_FIELD.sub(b"", lines), 1)
-    return not is_in_url or len(_TYPE_FIELD.findall(lines)) > 1
+    is_in_value = not _RECORD_START.search(_FIELD.sub(b"", lines), 1)
+    names = _FIELD.findall(lines.lower())
+    return not is_in_value or len(set(names)) < len(names)
 
 
 def _find(file: IO[bytes], mark: re.Pattern[bytes], start: int, size: int) -> int:
