@@ -211,7 +211,8 @@ def test_a_mere_notice_at_another_form_of_the_url_supersedes_no_part(tmp_path):
 
 def test_a_field_may_end_as_a_record_starts(tmp_path):
     url = "https://a.example/specs/WARC/1.1"
-    code, rows, _ = archived(tmp_path, raw_record(url, response(PAGE), {"X-Format": "WARC/1.1"}))
+    fields = {"X-Format": "WARC/1.1", "WARC-Protocol": "h2", "warc-protocol": "tls/1.3"}
+    code, rows, _ = archived(tmp_path, raw_record(url, response(PAGE), fields))
     assert (code, list(rows)) == (0, [url])
 
 
@@ -238,8 +239,9 @@ def test_a_file_compressed_with_zstd_is_named_as_such(tmp_path):
     assert (code, "compressed with zstd" in err) == (1, True)
 
 
-def test_a_chunked_body_that_is_only_cut_keeps_lines_that_look_like_sizes(tmp_path):
-    body = chunked(article(1, "<p>The total is\r\n1500\r\neuros a year.</p>").encode())[:-20]
+@pytest.mark.parametrize("cut", [20, 7], ids=["in a chunk", "at its end"])
+def test_a_chunked_body_that_is_only_cut_keeps_lines_that_look_like_sizes(cut, tmp_path):
+    body = chunked(article(1, "<p>The total is\r\n1500\r\neuros a year.</p>").encode())[:-cut]
     rows = archived(tmp_path, raw_record(URL, response(body, headers=CHUNKED)))[1]
     assert "is 1500 euros" in rows[URL]["markdown"]
 
@@ -253,6 +255,17 @@ def test_a_body_that_is_cut_after_a_chunk_keeps_all_of_it(kept, tmp_path):
     packed = coded("gzip", cut(gzip.compress(PAGE)), **CHUNKED)
     code, rows, _ = archived(tmp_path, plain + raw_record("https://b.example/", packed))
     assert (code, [row["markdown"].endswith(LAST) for row in rows.values()]) == (0, [True, True])
+
+
+def test_a_chunk_size_past_the_end_of_the_body_costs_no_text(tmp_path):
+    def too_large(body):
+        return b"ffffffffffff" + chunked(body)
+
+    plain = raw_record(URL, response(too_large(PAGE), headers=CHUNKED))
+    packed = coded("gzip", too_large(gzip.compress(PAGE)), **CHUNKED)
+    records = raw_record("https://b.example/", packed) + raw_record("http://c.d/", response(PAGE))
+    rows = archived(tmp_path, plain + records)[1]
+    assert [row["markdown"] for row in rows.values()] == [rows["http://c.d/"]["markdown"]] * 3
 
 
 def test_an_empty_page_still_has_its_stubs_and_supersedes_an_empty_part(tmp_path):

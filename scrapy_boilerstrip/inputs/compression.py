@@ -17,7 +17,8 @@ GZIP_FORMAT = 31
 _GZIP_OR_ZLIB = 47
 _BARE_DEFLATE = -15
 _STEP = 4096  # bytes
-_CHUNK_SIZE_LINE = re.compile(rb"(?:\A|\r\n)[0-9a-fA-F]{1,16}[ \t]*(?:;[^\r\n]*)?(?:\r\n|\r?\Z)")
+_CHUNK_SIZE_LINE = re.compile(rb"(?:\A|\r\n)([0-9a-fA-F]{1,16})[ \t]*(?:;[^\r\n]*)?(?:\r\n|\r?\Z)")
+_LAST_CHUNK = b"\r\n0"
 
 
 class Decoded(NamedTuple):
@@ -52,9 +53,24 @@ def _joined(body: bytes, most: int) -> Decoded:
     joined = _read(ChunkedReader, body, most)
     if joined.is_whole or not _CHUNK_SIZE_LINE.match(body):
         return joined
-    # This also drops lines of text that look like sizes, so it must gain something.
-    without_sizes = Decoded(_CHUNK_SIZE_LINE.sub(b"", body), is_whole=False)
-    return max(joined, without_sizes, key=lambda each: len(each.data.rstrip()))
+    return Decoded(_salvaged_chunks(body), is_whole=False)
+
+
+def _salvaged_chunks(body: bytes) -> bytes:
+    """From the first wrong size on, each line that looks like a size is left out."""
+    is_cut = not body.rstrip().endswith(_LAST_CHUNK)
+    end_of_data = len(body.removesuffix(b"\r\n").removesuffix(b"\r"))
+    data, start = bytearray(), 0
+    while size_line := _CHUNK_SIZE_LINE.match(body, start):
+        end = min(size_line.end() + int(size_line[1], 16), len(body))
+        chunk = body[size_line.end() : end]
+        if is_cut and end >= end_of_data:
+            return bytes(data + chunk)
+        if not _CHUNK_SIZE_LINE.match(body, end):
+            break
+        data += chunk
+        start = end
+    return bytes(data + _CHUNK_SIZE_LINE.sub(b"", body[start:]))
 
 
 def _gunzipped(body: bytes, most: int) -> Decoded:

@@ -215,11 +215,13 @@ def _header_lines(file: IO[bytes], offset: int) -> bytes:
 
 def _runs_into_a_record(lines: bytes) -> bool:
     """A record's mark alone does not show that in a value, as a URL may end in one."""
-    if not _RECORD_START.search(lines, 1):
+    mark = _RECORD_START.search(lines, 1)
+    if not mark:
         return False
     is_in_value = not _RECORD_START.search(_FIELD.sub(b"", lines), 1)
-    names = _FIELD.findall(lines.lower())
-    return not is_in_value or len(set(names)) < len(names)
+    names_before = set(_FIELD.findall(lines[: mark.end()].lower()))
+    names_after = set(_FIELD.findall(lines[mark.end() :].lower()))
+    return not is_in_value or bool(names_before & names_after)
 
 
 def _find(file: IO[bytes], mark: re.Pattern[bytes], start: int, size: int) -> int:
