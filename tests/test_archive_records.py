@@ -211,9 +211,10 @@ def test_a_mere_notice_at_another_form_of_the_url_supersedes_no_part(tmp_path):
 
 def test_a_field_may_end_as_a_record_starts(tmp_path):
     url = "https://a.example/specs/WARC/1.1"
-    fields = {"X-Format": "WARC/1.1", "WARC-Protocol": "h2", "warc-protocol": "tls/1.3"}
-    code, rows, _ = archived(tmp_path, raw_record(url, response(PAGE), fields))
-    assert (code, list(rows)) == (0, [url])
+    fields = {"WARC-Protocol": "h2", "X-Format": "WARC/1.1", "warc-protocol": "tls/1.3"}
+    other = raw_record(URL, response(article(2)), fields)
+    code, rows, _ = archived(tmp_path, raw_record(url, response(PAGE), fields) + other)
+    assert (code, set(rows)) == (0, {url, URL})
 
 
 @pytest.mark.parametrize("end", [b"0\r\n\r\n", b"0\r\n", b"00\r\nExpires: 0\r\n\r\n", b""])
@@ -257,9 +258,10 @@ def test_a_body_that_is_cut_after_a_chunk_keeps_all_of_it(kept, tmp_path):
     assert (code, [row["markdown"].endswith(LAST) for row in rows.values()]) == (0, [True, True])
 
 
-def test_a_chunk_size_past_the_end_of_the_body_costs_no_text(tmp_path):
+@pytest.mark.parametrize("end", [b"0\r\n\r\n", b"0000\r\n\r\n", b"0;a\r\nExpires: 0\r\n\r\n"])
+def test_a_chunk_size_past_the_end_of_the_body_costs_no_text(end, tmp_path):
     def too_large(body):
-        return b"ffffffffffff" + chunked(body)
+        return b"ffffffffffff" + chunked(body).removesuffix(b"0\r\n\r\n") + end
 
     plain = raw_record(URL, response(too_large(PAGE), headers=CHUNKED))
     packed = coded("gzip", too_large(gzip.compress(PAGE)), **CHUNKED)

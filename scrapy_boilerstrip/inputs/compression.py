@@ -18,7 +18,8 @@ _GZIP_OR_ZLIB = 47
 _BARE_DEFLATE = -15
 _STEP = 4096  # bytes
 _CHUNK_SIZE_LINE = re.compile(rb"(?:\A|\r\n)([0-9a-fA-F]{1,16})[ \t]*(?:;[^\r\n]*)?(?:\r\n|\r?\Z)")
-_LAST_CHUNK = b"\r\n0"
+_TRAILER_FIELDS = rb"(?:\r\n[\w-]+:[^\r\n]*)+\r\n\r\n"
+_LAST_CHUNK = re.compile(rb"\r\n0+[ \t]*(?:;[^\r\n]*)?(?:[\r\n]*|%s)\Z" % _TRAILER_FIELDS)
 
 
 class Decoded(NamedTuple):
@@ -58,7 +59,7 @@ def _joined(body: bytes, most: int) -> Decoded:
 
 def _salvaged_chunks(body: bytes) -> bytes:
     """From the first wrong size on, each line that looks like a size is left out."""
-    is_cut = not body.rstrip().endswith(_LAST_CHUNK)
+    is_cut = not _LAST_CHUNK.search(body)
     end_of_data = len(body.removesuffix(b"\r\n").removesuffix(b"\r"))
     data, start = bytearray(), 0
     while size_line := _CHUNK_SIZE_LINE.match(body, start):
@@ -70,7 +71,8 @@ def _salvaged_chunks(body: bytes) -> bytes:
             break
         data += chunk
         start = end
-    return bytes(data + _CHUNK_SIZE_LINE.sub(b"", body[start:]))
+    rest = _LAST_CHUNK.sub(b"", body[start:])
+    return bytes(data + _CHUNK_SIZE_LINE.sub(b"", rest))
 
 
 def _gunzipped(body: bytes, most: int) -> Decoded:

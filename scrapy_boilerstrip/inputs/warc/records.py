@@ -31,6 +31,7 @@ _IN_MEMORY = 8 * MIB
 _LONGEST_MARK = 16  # bytes
 _RECORD_START = re.compile(rb"WARC/[01]\.\d{1,2}\r?\n")
 _FIELD = re.compile(rb"(?m)^([\w-]+):.*")
+_REPEATABLE_FIELDS = {b"warc-concurrent-to", b"warc-protocol"}
 _GZIP_START = re.compile(re.escape(GZIP_MARK))
 BLANK_LINE = re.compile(rb"\r?\n\r?\n")
 _NO_PADDING = re.compile(rb"[^\s\0]")
@@ -221,7 +222,8 @@ def _runs_into_a_record(lines: bytes) -> bool:
     is_in_value = not _RECORD_START.search(_FIELD.sub(b"", lines), 1)
     names_before = set(_FIELD.findall(lines[: mark.end()].lower()))
     names_after = set(_FIELD.findall(lines[mark.end() :].lower()))
-    return not is_in_value or bool(names_before & names_after)
+    repeated = names_before & names_after
+    return not is_in_value or bool(repeated - _REPEATABLE_FIELDS)
 
 
 def _find(file: IO[bytes], mark: re.Pattern[bytes], start: int, size: int) -> int:
