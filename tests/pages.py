@@ -72,3 +72,7 @@ def linked_site(count, *, chain=False, **options):
 def within_prose(html, head=""):
     content = paragraphs("a", 1) + html + paragraphs("z", 1)
     return f"<html><head>{head}</head><body><main>{content}</main>"
+
+
+def page_of(case):
+    return case.get("page") or within_prose(case["html"], case.get("head", ""))

@@ -13,7 +13,7 @@ from parsel import Selector
 
 from scrapy_boilerstrip import ConversionError, ConvertOptions, MarkdownConverter, convert
 
-from .pages import within_prose
+from .pages import page_of
 from .test_properties import ROUNDS, block
 
 CASES = [
@@ -29,10 +29,6 @@ URL = "https://site.example/docs/guide/page.html"
 
 def squeezed(node):
     return " ".join(node.xpath("string()").get().split())
-
-
-def page_of(case):
-    return case.get("page") or within_prose(case["html"], case.get("head", ""))
 
 
 def raw_tags(markdown):
