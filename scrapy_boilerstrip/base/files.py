@@ -3,6 +3,7 @@
 import json
 import os
 import pickle
+import weakref
 import zlib
 from collections.abc import Iterable
 from contextlib import suppress
@@ -21,6 +22,8 @@ class Replacement(BufferedWriter):
         path.parent.mkdir(parents=True, exist_ok=True)
         self._path = path
         self._temporary = path.with_name(f".{uuid4().hex}.tmp")
+        # Before the file is made, as Ctrl-C may come before any `with` has taken charge of it.
+        self._delete = weakref.finalize(self, _delete_if_there, self._temporary)
         super().__init__(FileIO(self._temporary, "w"))
 
     def commit(self) -> None:
@@ -35,7 +38,12 @@ class Replacement(BufferedWriter):
     def close(self) -> None:
         with suppress(OSError):  # what it could not write is not wanted
             super().close()
-        self._temporary.unlink(missing_ok=True)
+        self._delete()
+
+
+def _delete_if_there(path: Path) -> None:
+    with suppress(OSError):  # it may have been renamed, or never made
+        path.unlink()
 
 
 def write_atomically(path: Path, data: str | bytes) -> None:
