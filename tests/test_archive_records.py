@@ -258,7 +258,24 @@ def test_a_body_that_is_cut_after_a_chunk_keeps_all_of_it(kept, tmp_path):
     assert (code, [row["markdown"].endswith(LAST) for row in rows.values()]) == (0, [True, True])
 
 
-@pytest.mark.parametrize("end", [b"0\r\n\r\n", b"0000\r\n\r\n", b"0;a\r\nExpires: 0\r\n\r\n"])
+@pytest.mark.parametrize(
+    ("last", "kept"),
+    [
+        (b'0;color:red">The last word.', "The last word."),
+        (b'0;color:red">The last word.\r\n', "The last word."),
+        (b'0">The total is\r\n1500\r\neuros and\r\n00', "is 1500 euros and 00"),
+    ],
+)
+def test_the_text_of_a_cut_chunk_is_not_taken_for_the_last_chunk(last, kept, tmp_path):
+    first = PAGE.partition(LAST.encode())[0] + b'</p><p style="margin:'
+    body = b"%x\r\n%s\r\nfff\r\n%s" % (len(first), first, last)
+    rows = archived(tmp_path, raw_record(URL, response(body, headers=CHUNKED)))[1]
+    assert kept in rows[URL]["markdown"]
+
+
+@pytest.mark.parametrize(
+    "end", [b"0\r\n\r\n", b"0\r\n\r\n ", b"0000\r\n\r\n", b"0;a\r\nExpires: 0\r\n\r\n"]
+)
 def test_a_chunk_size_past_the_end_of_the_body_costs_no_text(end, tmp_path):
     def too_large(body):
         return b"ffffffffffff" + chunked(body).removesuffix(b"0\r\n\r\n") + end

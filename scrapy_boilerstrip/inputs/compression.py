@@ -18,8 +18,9 @@ _GZIP_OR_ZLIB = 47
 _BARE_DEFLATE = -15
 _STEP = 4096  # bytes
 _CHUNK_SIZE_LINE = re.compile(rb"(?:\A|\r\n)([0-9a-fA-F]{1,16})[ \t]*(?:;[^\r\n]*)?(?:\r\n|\r?\Z)")
-_TRAILER_FIELDS = rb"(?:\r\n[\w-]+:[^\r\n]*)+\r\n\r\n"
-_LAST_CHUNK = re.compile(rb"\r\n0+[ \t]*(?:;[^\r\n]*)?(?:[\r\n]*|%s)\Z" % _TRAILER_FIELDS)
+_TRAILER_FIELDS = rb"(?:\r\n[\w-]+:[^\r\n]*)*"
+# It needs its blank line, as the text of a page that is cut may end like the rest of it.
+_LAST_CHUNK = re.compile(rb"\r\n0+[ \t]*(?:;[^\r\n]*)?%s\r\n\r\n\s*\Z" % _TRAILER_FIELDS)
 
 
 class Decoded(NamedTuple):
