@@ -215,7 +215,10 @@ def _header_lines(file: IO[bytes], offset: int) -> bytes:
 
 
 def _runs_into_a_record(lines: bytes) -> bool:
-    """A record's mark alone does not show that in a value, as a URL may end in one."""
+    """Whether a cut header is followed by the next record's.
+
+    A whole value, such as a URL, may end in `WARC/1.1` too. There a field must recur to show it.
+    """
     mark = _RECORD_START.search(lines, 1)
     if not mark:
         return False
